@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
-ccflags-y := -I$(src)
+release := $(patsubst (%),%,$(word 2,$(file <$(src)/debian/changelog)))
+ccflags-y := -I$(src) -DOMEGA_RELEASE='"$(release)"'
 
 obj-m := omega.o
-omega-y := omega_mod.o omega_cmd.o omega_fabric.o omega_geometry.o
-omega-y += $(addprefix dev/,events.o file.o listener.o message.o sender.o sysfs.o)
-omega-y += $(addprefix sim/,budget.o buffered.o combine.o contest.o memory.o options.o queues.o)
-omega-y += $(addprefix sim/,random.o report.o run.o stats.o trace.o traffic.o)
+omega-y := omega_mod.o omega_fabric.o
+omega-y += $(addprefix core/,budget.o cmd.o geometry.o)
+omega-y += $(addprefix dev/,events.o file.o sysfs.o)
+omega-y += $(addprefix dev/message/,listener.o message.o sender.o)
+include $(src)/sim/Kbuild
 
 # The suites are linked in, so that nothing has to be exported for them.
 omega-$(CONFIG_OMEGA_KUNIT_TEST) += \

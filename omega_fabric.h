@@ -16,7 +16,7 @@
 #include <linux/spinlock.h>
 #include <linux/types.h>
 
-#include "omega_geometry.h"
+#include "core/geometry.h"
 
 /* A batch gives the locks back after about this many paths. */
 #define OMEGA_CHUNK	256

@@ -154,3 +154,4 @@ module_exit(omega_exit);
 
 MODULE_DESCRIPTION("Emulated Omega multistage interconnection network");
 MODULE_LICENSE("Dual MIT/GPL");
+MODULE_VERSION(OMEGA_RELEASE);

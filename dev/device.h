@@ -10,7 +10,7 @@
 #include <linux/poll.h>
 #include <linux/wait.h>
 
-#include "omega_cmd.h"
+#include "core/cmd.h"
 
 #define OMEGA_MAX_LINK_MBPS	1000000
 

@@ -5,7 +5,7 @@
 #include <linux/slab.h>
 
 #include "dev/device.h"
-#include "dev/message.h"
+#include "dev/message/message.h"
 
 static int omega_file_open(struct inode *inode, struct file *filp)
 {

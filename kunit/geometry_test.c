@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "core/geometry.h"
 #include "naive.h"
-#include "omega_geometry.h"
 
 static void textbook_route(struct kunit *test)
 {

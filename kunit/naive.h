@@ -2,7 +2,7 @@
 /*
  * A deliberately naive network to test the real one against: shuffles are tables
  * made by dealing cards, a path is walked switch by switch, and digits come from
- * division. It shares no code with omega_geometry.h.
+ * division. It shares no code with core/geometry.h.
  */
 #ifndef OMEGA_KUNIT_NAIVE_H
 #define OMEGA_KUNIT_NAIVE_H

@@ -6,7 +6,7 @@
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
-#include "sim/budget.h"
+#include "core/budget.h"
 #include "sim/flow.h"
 #include "sim/sim.h"
 

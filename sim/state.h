@@ -25,7 +25,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 
-#include "omega_geometry.h"
+#include "core/geometry.h"
 #include "sim/random.h"
 #include "sim/stats.h"
 

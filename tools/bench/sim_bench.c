@@ -15,8 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../testing/sim_naive.h"
 #include "bench.h"
+#include "models/sim_naive.h"
 
 #define BUFFER	8
 #define ROUNDS	3

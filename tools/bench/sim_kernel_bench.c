@@ -11,8 +11,8 @@
 #include <string.h>
 #include <sys/time.h>
 
-#include "../testing/sim_call.h"
 #include "bench.h"
+#include "sim_call.h"
 
 static double rate_of(enum omega_engine engine, struct omega_sim sim)
 {

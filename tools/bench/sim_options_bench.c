@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../testing/sim_call.h"
 #include "bench.h"
+#include "sim_call.h"
 
 #define PORTS	256
 #define LINKS	(9 * PORTS)

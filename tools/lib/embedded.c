@@ -11,9 +11,9 @@
 #include <linux/minmax.h>
 #include <linux/sched/signal.h>
 
+#include "core/cmd.h"
 #include "embedded.h"
 #include "internal.h"
-#include "omega_cmd.h"
 
 /* The host's functions have the arguments that the module needs. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -5,8 +5,8 @@
 
 #include <errno.h>
 
+#include "core/geometry.h"
 #include "libomega.h"
-#include "omega_geometry.h"
 
 const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring);
 

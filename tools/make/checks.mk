@@ -38,7 +38,7 @@ test:
 	@set -f; tools/testing/run $(SUITES)
 
 lint:
-	@tools/testing/lint $(FILES)
+	@tools/testing/support/lint $(FILES)
 
 fuzz: fuzz-programs
 	@tools/testing/fuzz/run --seconds $(FUZZ_SECONDS)
@@ -50,7 +50,7 @@ soak: test-programs
 coverage: instrumented = BUILD=$(BUILD)/coverage CFLAGS='-O1 -g --coverage -fprofile-update=atomic'
 coverage:
 	+@$(build) $(instrumented) test-programs
-	@$(instrumented) tools/testing/coverage
+	@$(instrumented) tools/testing/support/coverage
 
 # ONLY='sim plan' picks benchmarks by name.
 bench:

@@ -12,7 +12,7 @@ UDEVDIR ?= $(PREFIX)/lib/udev/rules.d
 DKMSDIR ?= /usr/src/omega-$(VERSION)
 
 DEB_PACKAGES := $(TOOL_PACKAGES) build-essential debhelper dh-dkms scdoc
-HEADERS := $(wildcard uapi/*.h tools/lib/libomega*.h)
+HEADERS := $(wildcard uapi/*.h tools/lib/include/libomega*.h)
 MAN_PAGES := $(patsubst docs/man/%.scd,$(BUILD)/man/%,$(wildcard docs/man/*.scd))
 
 # The list of installed files, for both directions: $(1) is called with a mode,
@@ -24,7 +24,7 @@ $(call $(1),644,$(BUILD)/libomega.so.$(VERSION),$(LIBDIR)/libomega.so.$(VERSION)
 $(call $(2),libomega.so.$(VERSION),$(LIBDIR)/$(SONAME))
 $(call $(2),$(SONAME),$(LIBDIR)/libomega.so)
 $(call $(1),644,$(BUILD)/libomega.pc,$(LIBDIR)/pkgconfig/libomega.pc)
-$(call $(1),644,tools/omegactl/completion.bash,$(COMPLETIONDIR)/omegactl)
+$(call $(1),644,tools/install/completion.bash,$(COMPLETIONDIR)/omegactl)
 $(call $(1),644,tools/install/60-omega.rules,$(UDEVDIR)/60-omega.rules)
 $(foreach f,$(HEADERS),$(call $(1),644,$(f),$(INCLUDEDIR)/$(notdir $(f)))$(newline))
 $(foreach f,$(MAN_PAGES),$(call $(1),644,$(f),$(call man_place,$(f)))$(newline))

@@ -10,7 +10,8 @@ TESTS := $(call programs,tools/testing/*/*_test.c)
 FUZZERS := $(call programs,tools/testing/fuzz/*_fuzz.c)
 BENCHES := $(call programs,tools/bench/*_bench.c)
 
-$(BUILD)/obj/tools/testing/%.o $(BUILD)/obj/tools/bench/%.o: OWN_FLAGS += -Itools/testing
+$(BUILD)/obj/tools/testing/%.o $(BUILD)/obj/tools/bench/%.o: OWN_FLAGS += \
+	-Itools/testing -Itools/testing/support
 $(BUILD)/obj/tools/testing/lib/%.o: OWN_FLAGS += $(ENGINE_FLAGS)
 $(BUILD)/obj/tools/testing/fuzz/%.o: OWN_FLAGS += $(ENGINE_FLAGS) -Itools/omegactl $(CTL_CFLAGS)
 
@@ -29,17 +30,21 @@ $(BENCHES): $(BUILD)/%: $(BUILD)/obj/tools/%.o $(call shared_objects,tools/bench
 	$(link)
 
 # The simulator is timed against the naive one of the tests.
-$(filter $(BUILD)/bench/sim_%,$(BENCHES)): $(call objects,$(wildcard tools/testing/sim_*.c))
+$(filter $(BUILD)/bench/sim_%,$(BENCHES)): \
+	$(call objects,tools/testing/support/sim_call.c tools/testing/models/sim_naive.c)
 
 # omegactl without its main(), for the fuzzers of its parsers.
 $(BUILD)/omegactl.a: $(filter-out %/main.o,$(CTL_OBJS))
 	$(archive)
 
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tools/%.o $(call shared_objects,tools/testing/fuzz) \
-		$(call objects,tools/testing/random_call.c) $(BUILD)/omegactl.a $(BUILD)/libomega.a
+		$(call objects,tools/testing/support/random_call.c) $(BUILD)/omegactl.a $(BUILD)/libomega.a
 	$(call link,-fsanitize=fuzzer $(CTL_LIBS))
+
+$(BUILD)/testing.a: $(call objects,$(wildcard tools/testing/support/*.c tools/testing/models/*.c))
+	$(archive)
 
 .SECONDEXPANSION:
 $(TESTS): $(BUILD)/%: $(BUILD)/obj/tools/%.o $$(call shared_objects,tools/$$(*D)) \
-		$(call shared_objects,tools/testing) $(BUILD)/libomega.a
+		$(BUILD)/testing.a $(BUILD)/libomega.a
 	$(link)

@@ -8,8 +8,8 @@ PKG_CONFIG ?= pkg-config
 SONAME := libomega.so.$(firstword $(subst ., ,$(VERSION)))
 TOOL_PACKAGES := gcc libc6-dev pkgconf libjansson-dev libcairo2-dev
 
-PORTABLE_SRCS := $(filter-out omega_mod.c,$(wildcard omega_*.c sim/*.c))
-LIB_SRCS := $(PORTABLE_SRCS) $(wildcard tools/lib/*.c tools/lib/compat/*.c)
+PORTABLE_SRCS := $(filter-out omega_mod.c,$(wildcard omega_*.c core/*.c sim/*.c sim/*/*.c))
+LIB_SRCS := $(PORTABLE_SRCS) $(wildcard tools/lib/*.c tools/lib/*/*.c)
 CTL_SRCS := $(wildcard tools/omegactl/*.c tools/omegactl/*/*.c)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -17,7 +17,7 @@ LIB_OBJS := $(call objects,$(LIB_SRCS))
 CTL_OBJS := $(call objects,$(CTL_SRCS))
 
 BASE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-DOMEGA_RELEASE='"$(VERSION)"' -Wall -Wextra $(WERROR) -Iuapi -Itools/lib
+	-DOMEGA_RELEASE='"$(VERSION)"' -Wall -Wextra $(WERROR) -Iuapi -Itools/lib/include
 # What code needs to see the portable sources' own headers.
 ENGINE_FLAGS := -I. -Itools/lib/compat -fno-strict-aliasing
 # The kernel's dialect, in which the portable sources are written and tuned.
@@ -25,7 +25,8 @@ KERNEL_FLAGS := -Wno-unused-parameter -Wno-sign-compare -fno-tree-vectorize
 CTL_CFLAGS = $(shell $(PKG_CONFIG) --cflags jansson cairo)
 CTL_LIBS = $(shell $(PKG_CONFIG) --libs jansson cairo)
 
-$(LIB_OBJS): OWN_FLAGS += $(ENGINE_FLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition
+$(LIB_OBJS): OWN_FLAGS += $(ENGINE_FLAGS) -Itools/lib
+$(LIB_OBJS): OWN_FLAGS += -fPIC -fvisibility=hidden -fno-semantic-interposition
 $(call objects,$(PORTABLE_SRCS)): OWN_FLAGS += $(KERNEL_FLAGS)
 $(CTL_OBJS): OWN_FLAGS += -Itools/omegactl $(CTL_CFLAGS)
 

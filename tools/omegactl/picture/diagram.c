@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "diagram.h"
-#include "names.h"
+#include "output/names.h"
 
 /* A link runs level for this long at each end. */
 #define STUB		16

@@ -9,8 +9,8 @@
 
 #include "cli.h"
 #include "figure.h"
-#include "picture.h"
-#include "save.h"
+#include "output/save.h"
+#include "picture/picture.h"
 
 #define MARGIN		20
 /* A PNG has two pixels to the point, or fewer if it would pass these sizes. */

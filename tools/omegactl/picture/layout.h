@@ -3,7 +3,7 @@
 #ifndef OMEGACTL_PICTURE_LAYOUT_H
 #define OMEGACTL_PICTURE_LAYOUT_H
 
-#include "picture.h"
+#include "picture/picture.h"
 
 #define LAYOUT_MAX_LINES 128
 

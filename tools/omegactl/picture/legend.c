@@ -5,7 +5,7 @@
 
 #include "cli.h"
 #include "legend.h"
-#include "names.h"
+#include "output/names.h"
 
 #define MAX_FAULTS_NAMED 8
 

@@ -3,7 +3,7 @@
 #ifndef OMEGACTL_PICTURE_LEGEND_H
 #define OMEGACTL_PICTURE_LEGEND_H
 
-#include "picture.h"
+#include "picture/picture.h"
 
 /* Colours are 0xRRGGBB. This one is a share @amount of the way from @from to @to. */
 uint32_t colour_mix(uint32_t from, uint32_t to, double amount);

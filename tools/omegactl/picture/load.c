@@ -6,7 +6,7 @@
 
 #include "cli.h"
 #include "diagram.h"
-#include "names.h"
+#include "output/names.h"
 
 /* Links are drawn in this many sweeps, the fullest last. */
 #define SWEEPS		16

@@ -11,7 +11,7 @@
 #include "channel.h"
 #include "cli.h"
 #include "legend.h"
-#include "names.h"
+#include "output/names.h"
 
 #define DEFAULT_WIDTH	100
 #define MARK_STOP	"✗"

@@ -15,8 +15,8 @@
 
 #include "cli.h"
 #include "gnuplot.h"
-#include "output.h"
-#include "save.h"
+#include "output/output.h"
+#include "output/save.h"
 
 void gnuplot_start(struct gnuplot *gnuplot)
 {

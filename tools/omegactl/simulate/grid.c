@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "grid.h"
-#include "network.h"
-#include "requests.h"
-#include "values.h"
+#include "parse/network.h"
+#include "parse/requests.h"
+#include "parse/values.h"
 
 enum {
 	KEY_OPTION = 0x2000,		/* plus its number */

@@ -5,7 +5,7 @@
 
 #include <libomega.h>
 
-#include "output.h"
+#include "output/output.h"
 
 /* Whether an option applies depends only on those before it. */
 enum option_id {

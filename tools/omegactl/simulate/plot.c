@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 #include "gnuplot.h"
-#include "picture.h"
+#include "picture/picture.h"
 #include "plot.h"
 
 #define MAX_PANELS	4

@@ -10,8 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "fabric/target.h"
 #include "pool.h"
-#include "target.h"
 
 #define BAR_WIDTH 30
 /* Points that each job may run ahead of the output, which bounds the results held. */

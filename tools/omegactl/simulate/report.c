@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fabric/target.h"
 #include "measures.h"
-#include "names.h"
+#include "output/names.h"
 #include "report.h"
-#include "target.h"
 
 #define TEXT_WIDTH 80
 

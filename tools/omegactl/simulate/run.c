@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "names.h"
-#include "requests.h"
+#include "fabric/target.h"
+#include "output/names.h"
+#include "parse/requests.h"
+#include "parse/values.h"
 #include "run.h"
-#include "target.h"
-#include "values.h"
 
 static struct omega_sim_array sim_array(const void *items, uint32_t count, uint32_t item_size)
 {

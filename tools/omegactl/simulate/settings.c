@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "machine.h"
-#include "network.h"
 #include "options.h"
-#include "values.h"
+#include "parse/network.h"
+#include "parse/preset.h"
+#include "parse/values.h"
 
 /* Longer values, such as a list of destinations, are cut short in a description. */
 #define DESCRIBED_LENGTH 48

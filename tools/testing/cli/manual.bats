@@ -16,8 +16,8 @@ options() {
 
 # completions WORD...: of the last word
 completions() {
-	# shellcheck source=tools/omegactl/completion.bash
-	. "$BATS_TEST_DIRNAME/../../omegactl/completion.bash"
+	# shellcheck source=tools/install/completion.bash
+	. "$BATS_TEST_DIRNAME/../../install/completion.bash"
 	COMP_WORDS=(omegactl "$@") COMP_CWORD=$#
 	_omegactl omegactl
 	printf '%s\n' "${COMPREPLY[@]}"

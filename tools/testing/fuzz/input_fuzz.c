@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "names.h"
-#include "requests.h"
-#include "values.h"
+#include "output/names.h"
+#include "parse/requests.h"
+#include "parse/values.h"
 
 static const struct omega_network networks[] = {
 	{ 8, 2, 0, 0 }, { 2, 2, 0, 0 }, { 16, 2, 1, 0 }, { 32, 4, 2, 0 }, { 1024, 16, 1, 0 },

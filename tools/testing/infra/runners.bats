@@ -45,20 +45,20 @@ page() {
 	for body in true 'echo 1..2; echo ok 1' 'echo 1..1; echo ok 1; exit 3'; do
 		printf '#!/bin/sh\n%s\n' "$body" >program
 		chmod +x program
-		run "$TESTING/run-programs" ./program
+		run "$TESTING/support/run-programs" ./program
 		[[ $output == *$'\nnot ok'* ]]
 	done
 }
 
 @test "a suite that runs nothing or exits badly is counted as a failure" {
 	BUILD=$PWD run -1 bash -c '. "$0"; suite good echo ok; suite empty true
-		suite bad sh -c "echo ok; exit 1"; summarise' "$TESTING/suites.sh"
+		suite bad sh -c "echo ok; exit 1"; summarise' "$TESTING/support/suites.sh"
 	[[ ${lines[-1]} == '2 passed, 2 failed' ]]
 }
 
 @test "commands in a page share a shell, and dots stand for lines" {
 	page '$ x=5; false' '$ echo $?' 1 "\$ seq \\" '  $x' 1 ... 4 5 ... '$ wc -l <<EOF' '$ a' EOF 1
-	run -0 "$TESTING/doc-commands" page.md
+	run -0 "$TESTING/support/doc-commands" page.md
 	[[ ${lines[0]} == 1..4 ]]
 }
 
@@ -67,6 +67,6 @@ page() {
 
 	for wrong in $'1\n3' 1 $'1\n2\n3' $'...\n1' ''; do
 		page '$ seq 2' "$wrong"
-		run -1 "$TESTING/doc-commands" page.md
+		run -1 "$TESTING/support/doc-commands" page.md
 	done
 }

@@ -5,7 +5,7 @@
 #include <libomega_pattern.h>
 
 #include "harness.h"
-#include "plan_check.h"
+#include "models/plan_check.h"
 
 static uint32_t dests[OMEGA_MAX_PORTS];
 

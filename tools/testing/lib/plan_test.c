@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness.h"
-#include "plan_check.h"
+#include "models/plan_check.h"
 
 #define MAX_FAULTS	3
 #define MAX_FANOUT	4

@@ -5,7 +5,7 @@
 #include <libomega_reach.h>
 
 #include "harness.h"
-#include "walk.h"
+#include "models/walk.h"
 
 #define MAX_PORTS 256
 

@@ -2,7 +2,7 @@
 /* Traces, which show what becomes of each packet. */
 #include <stdlib.h>
 
-#include "sim_naive.h"
+#include "models/sim_naive.h"
 #include "simulator_checks.h"
 
 static int compare_numbers(const void *a, const void *b)

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Checks numbers from outside against a geometry. */
+#include <linux/errno.h>
+#include <linux/log2.h>
+#include <linux/minmax.h>
+#include <linux/nospec.h>
+
+#include "core/geometry.h"
+
+int omega_geometry_init(struct omega_geometry *geo, const struct omega_network *network)
+{
+	const u32 ports = network->ports, radix = network->radix, extra = network->extra_stages;
+	u32 port_bits, radix_bits, path_bits, left;
+
+	if (network->pad)
+		return -EINVAL;
+	if (!is_power_of_2(ports) || ports > OMEGA_MAX_PORTS)
+		return -EDOM;
+	if (!is_power_of_2(radix) || radix < 2 || radix > OMEGA_MAX_RADIX || radix > ports)
+		return -EDOM;
+
+	port_bits = ilog2(ports);
+	radix_bits = ilog2(radix);
+	if (extra > OMEGA_MAX_STAGES)
+		return -EDOM;
+	path_bits = extra * radix_bits;
+	if (path_bits >= port_bits || path_bits > ilog2(OMEGA_MAX_PATHS))
+		return -EDOM;
+
+	*geo = (struct omega_geometry) {
+		.network = *network,
+		.paths = 1U << path_bits,
+		.port_bits = port_bits,
+		.path_bits = path_bits,
+		.shift = { path_bits + port_bits },
+	};
+	for (left = geo->shift[0]; left; geo->shift[++geo->stages] = left) {
+		geo->digit_bits[geo->stages] = min(radix_bits, left);
+		left -= geo->digit_bits[geo->stages];
+	}
+	geo->links = (geo->stages + 1) * ports;
+	return 0;
+}
+
+/*
+ * An output is its input XOR the tag. The first inputs are the source's bits,
+ * which gives the path number; source and path number then give the rest.
+ */
+static int resolve_xor_tag(const struct omega_geometry *geo, struct omega_request *request)
+{
+	const u32 tag = request->dst, inputs = request->src << geo->path_bits;
+
+	if (tag >> geo->shift[0])
+		return -ERANGE;
+	request->path = (inputs ^ tag) >> geo->port_bits;
+	request->dst = omega_low_bits((inputs | request->path) ^ tag, geo->port_bits);
+	request->flags ^= OMEGA_REQUEST_XOR | OMEGA_REQUEST_PATH;
+	return 0;
+}
+
+/* The part of omega_geometry_resolve() that a request with no flags or path can skip. */
+int omega_geometry_resolve_flags(const struct omega_geometry *geo, struct omega_request *request)
+{
+	if (request->path && !(request->flags & OMEGA_REQUEST_PATH))
+		return -EINVAL;
+
+	switch (request->flags & ~OMEGA_REQUEST_NEW_PASS) {
+	case 0:
+		return 0;
+	case OMEGA_REQUEST_PATH:
+		return request->path < geo->paths ? 0 : -ERANGE;
+	case OMEGA_REQUEST_XOR:
+		return resolve_xor_tag(geo, request);
+	default:
+		return request->flags == OMEGA_REQUEST_BRANCH ? 0 : -EINVAL;
+	}
+}
+
+/**
+ * omega_geometry_fault_links() - check a fault, and find the links it breaks
+ * @geo: the network
+ * @fault: from a user
+ * @first: set to the first link broken
+ * @count: set to how many are, in a row
+ *
+ * Every path through a switch leaves by one of its outputs, so to break those
+ * is to break the switch.
+ *
+ * Return: 0, -EINVAL or -ERANGE.
+ */
+int omega_geometry_fault_links(const struct omega_geometry *geo, const struct omega_fault *fault,
+			       u32 *first, u32 *count)
+{
+	u32 stage = fault->index >> geo->port_bits, row, bits;
+
+	switch (fault->kind) {
+	case OMEGA_FAULT_LINK:
+		if (fault->index >= geo->links)
+			return -ERANGE;
+		*first = array_index_nospec(fault->index, geo->links);
+		*count = 1;
+		return 0;
+	case OMEGA_FAULT_SWITCH:
+		if (stage >= geo->stages)
+			return -ERANGE;
+		stage = array_index_nospec(stage, geo->stages);
+		bits = geo->digit_bits[stage];
+		row = omega_low_bits(fault->index, geo->port_bits);
+		if (row >= geo->network.ports >> bits)
+			return -ERANGE;
+		*first = (stage + 1) << geo->port_bits |
+			 omega_low_bits(row << bits, geo->port_bits);
+		*count = 1U << bits;
+		return 0;
+	default:
+		return -EINVAL;
+	}
+}

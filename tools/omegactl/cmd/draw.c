@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* omegactl draw: a picture of a fabric, after it has answered any requests. */
+#include <stdlib.h>
+
+#include "cli.h"
+#include "fabric/claim.h"
+#include "fabric/target.h"
+#include "output/names.h"
+#include "output/output.h"
+#include "parse/requests.h"
+#include "picture/picture.h"
+
+struct draw_options {
+	struct network_options network;
+	struct request_options requests;
+	const char *file;
+};
+
+/**
+ * struct scene - a fabric at one instant, and the routes to draw in it
+ * @target: the fabric
+ * @list: the requests
+ * @answers: one for each entry of @list
+ * @circuits: the snapshot's, one for each source
+ * @links: the snapshot's
+ * @held: entries that describe the circuits of others
+ * @held_count: how many are in use
+ * @routes: what to draw
+ * @count: entries in @routes
+ */
+struct scene {
+	struct target target;
+	struct request_list list;
+	struct omega_answer *answers;
+	struct omega_circuit_state *circuits;
+	struct omega_link_state *links;
+	struct omega_request *held;
+	uint32_t held_count;
+	struct picture_route *routes;
+	size_t count;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct draw_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &options->requests;
+		state->child_inputs[1] = &options->network;
+		return 0;
+	case 'o':
+		picture_check_file(arg);
+		options->file = arg;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp_option draw_options[] = {
+	{ "output", 'o', "FILE", 0, "Draw in FILE, not the terminal: .svg, .png or .pdf", 0 },
+	{}
+};
+
+static const struct argp draw_argp = {
+	.options = draw_options,
+	.parser = parse_option,
+	.args_doc = "[REQUEST...]",
+	.doc = "Draw the network with its circuits and faults, and what becomes of any requests.",
+	.children = (const struct argp_child[]) {
+		{ .argp = &requests_argp },
+		{ .argp = &network_argp },
+		{}
+	},
+};
+
+/* The circuits are held only for as long as the snapshot takes. */
+static void observe(struct scene *scene)
+{
+	const struct target *target = &scene->target;
+	const uint32_t ports = target->wiring->network.ports;
+
+	scene->circuits = xcalloc(ports, sizeof(*scene->circuits));
+	scene->links = xcalloc(target->wiring->links, sizeof(*scene->links));
+	scene->held = xcalloc(ports, sizeof(*scene->held));
+
+	if (scene->list.count)
+		scene->answers = claim_in_order(target, &scene->list);
+	if (omega_snapshot(target->session, NULL, NULL, scene->circuits, scene->links) ||
+	    omega_release_all(target->session))
+		session_die("read the fabric");
+}
+
+static void add_route(struct scene *scene, const struct omega_request *entries, uint32_t count,
+		      const struct omega_answer *answer)
+{
+	struct picture_route *route;
+
+	scene->routes = xgrow(scene->routes, scene->count, sizeof(*route));
+	route = &scene->routes[scene->count++];
+	*route = (struct picture_route) { .entries = entries, .count = count, .answer = *answer };
+	if (answer->status != OMEGA_GRANTED) {
+		route->remark = verdict(&scene->target, answer);
+	} else if (scene->circuits[entries->src].flags & OMEGA_CIRCUIT_CUT) {
+		route->remark = (struct verdict) { "cut by a fault" };
+		route->cut = true;
+	}
+}
+
+/* Adds the circuit that another file holds from @src, if there is one, once. */
+static void add_held_circuit(struct scene *scene, uint32_t src)
+{
+	const struct omega_wiring *wiring = scene->target.wiring;
+	const struct omega_link_state *last = &scene->links[wiring->links - wiring->network.ports];
+	struct omega_circuit_state *circuit = &scene->circuits[src];
+	struct omega_request *entries = &scene->held[scene->held_count];
+	uint32_t count = 1;
+
+	if (!circuit->fanout || circuit->flags & OMEGA_CIRCUIT_MINE)
+		return;
+	entries[0] = (struct omega_request) {
+		src, circuit->dst, circuit->path, wiring->paths > 1 ? OMEGA_REQUEST_PATH : 0
+	};
+	for (uint32_t dst = 0; count < circuit->fanout && dst < wiring->network.ports; dst++)
+		if (last[dst].holder == src && dst != circuit->dst)
+			entries[count++] = (struct omega_request) {
+				src, dst, 0, OMEGA_REQUEST_BRANCH
+			};
+
+	add_route(scene, entries, count,
+		  &(const struct omega_answer) { .status = OMEGA_GRANTED, .path = circuit->path });
+	scene->held_count += count;
+	circuit->fanout = 0;
+}
+
+/* In a large network, requests bring along only the circuits that block them. */
+static int list_routes(struct scene *scene)
+{
+	const uint32_t ports = scene->target.wiring->network.ports;
+	int status = STATUS_DONE;
+
+	if (ports <= PICTURE_WHOLE_PORTS || !scene->list.count)
+		for (uint32_t src = 0; src < ports; src++)
+			add_held_circuit(scene, src);
+
+	for (uint32_t i = 0, length; i < scene->list.count; i += length) {
+		const struct omega_answer *answer = &scene->answers[i];
+
+		length = request_length(&scene->list, i);
+		if (answer->status == OMEGA_BLOCKED)
+			add_held_circuit(scene, answer->holder_src);
+		if (answer->status != OMEGA_GRANTED)
+			status = STATUS_REFUSED;
+		add_route(scene, &scene->list.items[i], length, answer);
+	}
+	return status;
+}
+
+/* Circuits have first choice, so that no two of them share a colour. */
+static void choose_colours(struct scene *scene)
+{
+	uint32_t colour = 0;
+
+	for (int granted = 1; granted >= 0; granted--)
+		for (size_t i = 0; i < scene->count; i++)
+			if (route_granted(&scene->routes[i]) == granted)
+				scene->routes[i].colour = colour++;
+}
+
+static void draw_scene(const struct scene *scene, const char *file)
+{
+	const struct target *target = &scene->target;
+	char *subtitle = xasprintf("%s; %s fabric%s", name_network(target->wiring).text,
+				   target->shared ? "shared" : "private",
+				   target->wiring->network.ports > PICTURE_WHOLE_PORTS ?
+				   "; only the switches on these paths" : "");
+	const struct picture picture = {
+		.wiring = target->wiring,
+		.faults = target->faults,
+		.fault_count = target->fault_count,
+		.title = "Omega network",
+		.subtitle = subtitle,
+		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
+		.panel_count = 1,
+	};
+
+	if (file)
+		picture_write(file, &picture);
+	out_begin();
+	out_target(target);
+	out_implied(&scene->list);
+	if (!file)
+		picture_print(&picture);
+	out_end();
+	free(subtitle);
+}
+
+int cmd_draw(int argc, char **argv)
+{
+	struct draw_options options = {};
+	struct scene scene = {};
+	int status;
+
+	parse_arguments(&draw_argp, argc, argv, &options);
+	target_open(&scene.target, &options.network, TARGET_EITHER);
+	requests_load(&scene.list, &options.requests, scene.target.wiring, false);
+	if (scene.list.count > PICTURE_MAX_ENTRIES)
+		die("%u requests are too many to draw; a picture holds at most %u",
+		    scene.list.count, PICTURE_MAX_ENTRIES);
+	observe(&scene);
+	status = list_routes(&scene);
+	choose_colours(&scene);
+	draw_scene(&scene, options.file);
+
+	free(scene.routes);
+	free(scene.held);
+	free(scene.links);
+	free(scene.circuits);
+	free(scene.answers);
+	free(scene.list.items);
+	free(options.network.faults);
+	target_close(&scene.target);
+	return status;
+}

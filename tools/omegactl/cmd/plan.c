@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* omegactl plan: split requests into the fewest passes that are free of conflict. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli.h"
+#include "output/names.h"
+#include "output/plan.h"
+#include "parse/values.h"
+#include "picture/picture.h"
+
+/* Above this size the settings would drown the passes. */
+#define SETTINGS_PORTS 64
+
+enum { OPT_CROSSTALK_FREE = 0x100, OPT_PASS, OPT_SETTINGS };
+
+struct plan_options {
+	struct network_options network;
+	struct request_options requests;
+	uint32_t flags;
+	uint32_t pass;
+	bool settings;
+	const char *file;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct plan_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &options->requests;
+		state->child_inputs[1] = &options->network;
+		return 0;
+	case OPT_CROSSTALK_FREE:
+		options->flags |= OMEGA_PLAN_CROSSTALK_FREE;
+		return 0;
+	case OPT_PASS:
+		options->pass = parse_count("--pass", arg, 1, OMEGA_MAX_BATCH);
+		return 0;
+	case OPT_SETTINGS:
+		options->settings = true;
+		return 0;
+	case 'o':
+		picture_check_file(arg);
+		options->file = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (options->pass && (out_format != FORMAT_TEXT || options->settings))
+			die("--pass prints only requests; leave out --json, --csv and --settings");
+		if (options->settings && out_format == FORMAT_CSV)
+			die("CSV has no place for --settings; use --json");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp_option plan_options[] = {
+	{ "crosstalk-free", OPT_CROSSTALK_FREE, NULL, 0,
+	  "Allow one circuit in each switch, as optical fabrics need", 0 },
+	{ "pass", OPT_PASS, "N", 0, "Print only the requests of pass N, for route or hold", 0 },
+	{ "settings", OPT_SETTINGS, NULL, 0, "Give the switch settings above 64 ports too", 0 },
+	{ "output", 'o', "FILE", 0, "Also draw each pass in FILE: .svg, .png or .pdf", 0 },
+	{}
+};
+
+static const struct argp plan_argp = {
+	.options = plan_options,
+	.parser = parse_option,
+	.args_doc = "REQUEST...",
+	.doc = "Split requests into the fewest passes that are each free of conflict.",
+	.children = (const struct argp_child[]) {
+		{ .argp = &requests_argp },
+		{ .argp = &network_argp },
+		{ .argp = &output_argp },
+		{}
+	},
+};
+
+/* Each panel starts the colours afresh, unless there are hues enough for the whole plan. */
+static size_t list_routes(const struct plan_result *result, const struct omega_pass *pass,
+			  struct omega_request *entries, struct picture_route *routes)
+{
+	const bool few = result->numbers[result->list.count - 1] < PICTURE_HUES;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < pass->count; i++)
+		entries[i] = plain_entry(result->target.wiring, &pass->requests[i]);
+	for (uint32_t i = 0; i < pass->count; i += routes[count++].count)
+		routes[count] = (struct picture_route) {
+			.entries = &entries[i],
+			.count = pass_request_length(pass, i),
+			.colour = few ? result->numbers[pass->origins[i]] : count,
+			.answer = { .status = OMEGA_GRANTED, .path = entries[i].path },
+		};
+	return count;
+}
+
+static void draw_plan(const char *file, const struct plan_result *result)
+{
+	const struct omega_plan *plan = result->plan;
+	const struct omega_wiring *wiring = result->target.wiring;
+	const struct name network = name_network(wiring);
+	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
+	struct picture_route *routes = xcalloc(result->list.count, sizeof(*routes));
+	struct picture_panel panels[PICTURE_MAX_PANELS] = {};
+	char titles[PICTURE_MAX_PANELS][16], *summary = plan_summary(result);
+
+	if (plan->passes > PICTURE_MAX_PANELS)
+		die("the plan has %u passes, and a picture holds at most %u; leave out -o,\n"
+		    "or draw one pass with: omegactl plan --pass N ... | omegactl draw -f - ...",
+		    plan->passes, PICTURE_MAX_PANELS);
+	for (uint32_t i = 0, first = 0; i < plan->passes; first += plan->schedule[i++].count) {
+		snprintf(titles[i], sizeof(*titles), "Pass %u", i + 1);
+		panels[i] = (struct picture_panel) {
+			.title = titles[i],
+			.routes = &routes[first],
+			.count = list_routes(result, &plan->schedule[i], &entries[first],
+					     &routes[first]),
+		};
+	}
+	picture_write(file, &(const struct picture) {
+		.wiring = wiring,
+		.faults = result->target.faults,
+		.fault_count = result->target.fault_count,
+		.title = summary,
+		.subtitle = network.text,
+		.panels = panels,
+		.panel_count = plan->passes ?: 1,
+	});
+	free(summary);
+	free(routes);
+	free(entries);
+}
+
+static void print_one_pass(const struct plan_result *result, uint32_t number)
+{
+	const struct omega_plan *plan = result->plan;
+
+	print_pass(result->target.wiring, &plan->schedule[number - 1], "\n");
+	if (plan->unreachable.count)
+		note("some requests are unreachable; leave out --pass to see them");
+}
+
+static uint32_t *number_requests(const struct request_list *list)
+{
+	uint32_t *numbers = xcalloc(list->count, sizeof(*numbers));
+
+	for (uint32_t i = 1; i < list->count; i++)
+		numbers[i] = numbers[i - 1] + !(list->items[i].flags & OMEGA_REQUEST_BRANCH);
+	return numbers;
+}
+
+int cmd_plan(int argc, char **argv)
+{
+	struct plan_options options = {};
+	struct plan_result result = {};
+	struct target *target = &result.target;
+	int status;
+
+	parse_arguments(&plan_argp, argc, argv, &options);
+	target_open(target, &options.network, TARGET_NO_FABRIC);
+	requests_load(&result.list, &options.requests, target->wiring, true);
+
+	result.numbers = number_requests(&result.list);
+	result.crosstalk_free = options.flags & OMEGA_PLAN_CROSSTALK_FREE;
+	result.settings = options.settings || target->wiring->network.ports <= SETTINGS_PORTS;
+	result.plan = omega_plan_new(target->wiring, result.list.items, result.list.count,
+				     target->faults, target->fault_count, options.flags);
+	if (!result.plan)
+		die_errno("cannot plan");
+	if (options.pass > result.plan->passes)
+		die("--pass %u: the plan has only %u", options.pass, result.plan->passes);
+
+	if (options.file)
+		draw_plan(options.file, &result);
+	if (options.pass)
+		print_one_pass(&result, options.pass);
+	else
+		plan_report(&result);
+
+	status = result.plan->unreachable.count ? STATUS_REFUSED : STATUS_DONE;
+	omega_plan_free(result.plan);
+	free(result.numbers);
+	free(result.list.items);
+	free(options.network.faults);
+	target_close(target);
+	return status;
+}

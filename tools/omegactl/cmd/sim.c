@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* omegactl sim: run packets through a network, and report what became of them. */
+#include <stdlib.h>
+
+#include "fabric/target.h"
+#include "picture/picture.h"
+#include "simulate/report.h"
+
+struct config {
+	struct grid grid;
+	const char *picture;
+};
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", 0,
+	  "Draw the network, shaded by how full its queues were, as .svg, .png or .pdf", 0 },
+	{}
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct config *config = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &config->grid;
+		return 0;
+	case 'o':
+		config->picture = arg;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static void draw_run(const struct run *run, const struct config *config)
+{
+	const uint64_t geometry = OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) |
+				  OPTION_BIT(OPT_EXTRA_STAGES);
+	const uint64_t shown = grid_fixed(&config->grid) | OPTION_BIT(OPT_LOAD);
+	char *typed = settings_describe(&run->settings, shown & ~geometry, SIZE_MAX);
+	char *caption = as_utf8(typed);
+
+	picture_draw_load(config->picture, &(struct picture_load) {
+		.wiring = run->settings.wiring,
+		.sim = &run->sim,
+		.result = &run->result,
+		.links = run->links,
+		.caption = caption,
+	});
+	free(caption);
+	free(typed);
+}
+
+int cmd_sim(int argc, char **argv)
+{
+	const struct argp_child children[] = { { .argp = grid_argp() }, {} };
+	const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "[REQUEST...]",
+		.doc = "Simulate packets, and report throughput and latency.\n"
+		       "\vRequests, such as 0:5 or (0,7,6)(1,3), give each source one destination.\n"
+		       "An option that does not apply is refused.",
+		.children = children,
+	};
+	struct config config = {};
+	const char *given[OPTIONS];
+	struct omega *session;
+	struct run *run;
+
+	parse_arguments(&argp, argc, argv, &config);
+	grid_check_tables(&config.grid);
+	if (config.picture) {
+		picture_check_file(config.picture);
+		config.grid.details |= PICTURE;
+	}
+	run = run_new(&config.grid, 0);
+	grid_point(&config.grid, 0, given);
+	for (enum option_id id = 0; id < OPTIONS; id++)
+		settings_require(&run->settings, id, given[id]);
+
+	session = session_open(NULL, config.grid.engine);
+	run_execute(run, session);
+	run_require(run);
+
+	out_begin();
+	report_run(run, session, config.grid.details);
+	out_end();
+	if (config.picture)
+		draw_run(run, &config);
+
+	run_free(run);
+	omega_close(session);
+	grid_free(&config.grid);
+	return STATUS_DONE;
+}

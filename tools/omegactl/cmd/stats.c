@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* omegactl stats: the shared fabric's counters, at one instant. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fabric/target.h"
+#include "output/names.h"
+#include "output/output.h"
+
+struct config {
+	bool circuits;
+	bool links;
+};
+
+enum {
+	KEY_CIRCUITS = 0x100,
+	KEY_LINKS,
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct config *config = state->input;
+
+	(void)arg;
+	switch (key) {
+	case KEY_CIRCUITS:
+		config->circuits = true;
+		break;
+	case KEY_LINKS:
+		config->links = true;
+		break;
+	case ARGP_KEY_END:
+		if (out_format == FORMAT_CSV && config->circuits && config->links)
+			die("CSV holds one table; give --circuits or --links, or use --json");
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp argp = {
+	.options = (const struct argp_option[]) {
+		{ "circuits", KEY_CIRCUITS, NULL, 0, "List the circuits that are held now", 1 },
+		{ "links", KEY_LINKS, NULL, 0, "List every link, with its counters and holder", 1 },
+		{}
+	},
+	.parser = parse_option,
+	.doc =
+		"Show the shared fabric's counters, in total and for each stage.\vCounters start when the module is loaded, and are never reset.",
+	.children = (const struct argp_child[]) {
+		{ .argp = &output_argp }, { .argp = &shared_argp }, {}
+	},
+};
+
+static void out_counters(const struct omega_counters *counters, const struct omega_totals *totals)
+{
+	OUT_FIELDS(F_UINT("requests", "Requests", counters->requests),
+		   F_UINT("granted", "  granted", counters->granted),
+		   F_UINT("blocked", "  blocked", counters->blocked),
+		   F_UINT("unreachable", "  unreachable", counters->unreachable),
+		   F_UINT("withdrawn", "  withdrawn", counters->withdrawn),
+		   F_UINT("released", "Circuits released", counters->released),
+		   F_UINT("active", "Circuits active", counters->active),
+		   F_UINT("messages", "Messages", totals->messages),
+		   F_UINT("bytes", "  bytes", totals->bytes),
+		   F_UINT("dropped_bytes", "  dropped bytes", totals->dropped_bytes));
+}
+
+/* In CSV the stages are columns, so that runs at intervals make a time series. */
+static void out_stage_columns(const struct omega_wiring *wiring,
+			      const struct omega_stage_state *stages)
+{
+	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
+		char blocked[32], busy[32];
+
+		snprintf(blocked, sizeof(blocked), "stage%u_blocked", stage);
+		snprintf(busy, sizeof(busy), "stage%u_busy_links", stage);
+		OUT_FIELDS(F_UINT(blocked, NULL, stages[stage].blocked),
+			   F_UINT(busy, NULL, stages[stage].busy_links));
+	}
+}
+
+static void out_stages(const struct omega_wiring *wiring, const struct omega_stage_state *stages)
+{
+	out_text("\n");
+	out_table("stages");
+	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
+		const char name[] = { name_stage(stage), '\0' };
+
+		OUT_ROW(F_STRING("stage", "Stage", name),
+			F_UINT("blocked", "Blocked", stages[stage].blocked, .width = 10),
+			F_UINT("busy_links", "Busy links", stages[stage].busy_links));
+	}
+	out_close();
+}
+
+/* @put is out_header() or out_row(). */
+static void put_circuit(void (*put)(const struct field *fields, size_t count), uint32_t src,
+			const struct omega_circuit_state *circuit)
+{
+	PUT_FIELDS(put, F_UINT("src", "Source", src),
+		   F_UINT("dst", "Destination", circuit->dst),
+		   F_UINT("path", "Path", circuit->path),
+		   F_UINT("fanout", "Fanout", circuit->fanout),
+		   F_BOOL("cut", "Cut", circuit->flags & OMEGA_CIRCUIT_CUT));
+}
+
+static void out_circuits(const struct omega_wiring *wiring,
+			 const struct omega_circuit_state *circuits)
+{
+	out_text("\n");
+	out_table("circuits");
+	put_circuit(out_header, 0, circuits);
+	for (uint32_t src = 0; src < wiring->network.ports; src++)
+		if (circuits[src].fanout)
+			put_circuit(out_row, src, &circuits[src]);
+	out_close();
+}
+
+static void out_links(const struct omega_wiring *wiring, const struct omega_link_state *links)
+{
+	out_text("\n");
+	out_table("links");
+	for (uint32_t link = 0; link < wiring->links; link++) {
+		const struct omega_link_state *state = &links[link];
+
+		OUT_ROW(F_STRING("link", "Link", name_link(wiring, link).text, .width = 8),
+			F_UINT("granted", "Granted", state->granted, .width = 10),
+			F_UINT("blocked", "Blocked", state->blocked, .width = 10),
+			FIELD("holder", "Held by source",
+			      state->holder == OMEGA_NONE ? FIELD_NULL : FIELD_UINT,
+			      .uint = state->holder),
+			F_BOOL("broken", "Broken", state->faults));
+	}
+	out_close();
+}
+
+int cmd_stats(int argc, char **argv)
+{
+	struct omega_totals totals = { .size = sizeof(totals) };
+	struct omega_stage_state stages[OMEGA_MAX_STAGES];
+	struct omega_circuit_state *circuits = NULL;
+	struct omega_link_state *links = NULL;
+	struct omega_counters counters;
+	struct config config = {};
+	struct target target;
+
+	parse_arguments(&argp, argc, argv, &config);
+	target_open(&target, NULL, TARGET_SHARED);
+	if (config.circuits)
+		circuits = xcalloc(target.wiring->network.ports, sizeof(*circuits));
+	if (config.links)
+		links = xcalloc(target.wiring->links, sizeof(*links));
+	if (omega_snapshot(target.session, &counters, stages, circuits, links) ||
+	    omega_call(target.session, OMEGA_IOC_TOTALS, &totals))
+		session_die("read the counters");
+
+	out_begin();
+	out_target(&target);
+	if (out_format != FORMAT_CSV) {
+		out_counters(&counters, &totals);
+		out_stages(target.wiring, stages);
+	} else if (!circuits && !links) {
+		out_counters(&counters, &totals);
+		out_stage_columns(target.wiring, stages);
+	}
+	if (circuits)
+		out_circuits(target.wiring, circuits);
+	if (links)
+		out_links(target.wiring, links);
+	out_end();
+
+	free(circuits);
+	free(links);
+	target_close(&target);
+	return STATUS_DONE;
+}

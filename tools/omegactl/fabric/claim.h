@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Asking a fabric for circuits. */
+#ifndef OMEGACTL_CLAIM_H
+#define OMEGACTL_CLAIM_H
+
+#include "fabric/target.h"
+#include "parse/requests.h"
+
+/* Each returns an answer for every entry of @list, for free(). */
+struct omega_answer *claim_in_order(const struct target *target, const struct request_list *list);
+struct omega_answer *claim_all_or_none(const struct target *target, const struct request_list *list,
+				       uint64_t timeout_ns);
+
+/* The first entry that was blocked or unreachable, or list->count if all were granted. */
+uint32_t first_refusal(const struct request_list *list, const struct omega_answer *answers);
+
+#endif

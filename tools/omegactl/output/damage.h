@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A fabric's faults and the pairs that they cut off, as info and fault show them. */
+#ifndef OMEGACTL_DAMAGE_H
+#define OMEGACTL_DAMAGE_H
+
+#include "fabric/target.h"
+
+/* A child parser for --pairs, whose input is a bool. */
+extern const struct argp pairs_argp;
+
+/* Names the faults and counts the pairs cut off; if @pairs, ends with a table of those. */
+void out_damage(const struct target *target, bool pairs);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A fabric's answers, explained as text, JSON or CSV. */
+#ifndef OMEGACTL_EXPLAIN_H
+#define OMEGACTL_EXPLAIN_H
+
+#include "fabric/target.h"
+#include "parse/requests.h"
+
+struct verdict {
+	char text[96];
+};
+
+/* "granted", "blocked at A1.0 by 0:3", and so on. */
+struct verdict verdict(const struct target *target, const struct omega_answer *answer);
+
+/* Writes a whole result. If @brief, it leaves out the way that each request takes. */
+void out_routes(const struct target *target, const struct request_list *list,
+		const struct omega_answer *answers, bool brief);
+
+#endif

@@ -1,0 +1,387 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * The notation of requests:
+ *
+ *	text	= { request | cycle }
+ *	request	= port ( ":" | "->" ) port { "+" port } [ "@" path ] | port "^" tag
+ *	cycle	= "(" { port } ")"
+ *
+ * Blanks and quotes may stand between any two of these, and commas, semicolons
+ * and brackets between requests, cycles and the ports of a cycle.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "parse/notation.h"
+
+/* In a long line, a message quotes from the request at fault. */
+#define QUOTE_FROM_START 40
+
+static void skip_blanks(struct notation *parser)
+{
+	while (is_blank(*parser->at) || is_quote(*parser->at))
+		parser->at++;
+}
+
+static bool is_bracket(char c)
+{
+	return c == '[' || c == ']' || c == '{' || c == '}';
+}
+
+/* Moves to the next item, if there is one. */
+static bool more_items(struct notation *parser)
+{
+	for (;; parser->at++) {
+		const char c = *parser->at;
+
+		if (c == '#')
+			parser->at += strcspn(parser->at, "\n") - 1;
+		else if (!is_blank(c) && !is_quote(c) && !is_separator(c) && !is_bracket(c))
+			return c;
+	}
+}
+
+static bool take(struct notation *parser, char mark)
+{
+	skip_blanks(parser);
+	if (*parser->at != mark)
+		return false;
+	parser->at++;
+	return true;
+}
+
+static bool is_arrow(const char *text)
+{
+	return text[0] == '-' && text[1] == '>';
+}
+
+static bool take_arrow(struct notation *parser)
+{
+	if (take(parser, ':'))
+		return true;
+	if (!is_arrow(parser->at))
+		return false;
+	parser->at += 2;
+	return true;
+}
+
+static struct word take_word(struct notation *parser)
+{
+	const char *start, *end;
+
+	skip_blanks(parser);
+	start = parser->at;
+	for (end = start;; end++) {
+		/* The sign in 1.2e+01 makes no multicast. */
+		if (is_digit(*end) || (*end == '+' && end > start && (end[-1] | 0x20) == 'e'))
+			continue;
+		if (is_blank(*end) || strchr(":,;|+@^()[]{}#\"'", *end) || is_arrow(end))
+			break;
+	}
+	parser->at = end;
+	return (struct word){ start, end - start };
+}
+
+static uint32_t to_port(const struct notation *parser, struct word word)
+{
+	return word_to_number(parser->place, word, "port", parser->wiring->port_bits);
+}
+
+static uint32_t take_port(struct notation *parser)
+{
+	return to_port(parser, take_word(parser));
+}
+
+static struct omega_request *append(struct notation *parser, uint32_t src, uint32_t dst)
+{
+	struct request_list *list = parser->list;
+
+	if (list->count == OMEGA_MAX_BATCH)
+		place_die(parser->place, "more than %u requests; split them into several runs",
+			  OMEGA_MAX_BATCH);
+	list->items = xgrow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count] = (struct omega_request){ .src = src, .dst = dst };
+	return &list->items[list->count++];
+}
+
+void notation_add(struct notation *parser, uint32_t src, uint32_t dst)
+{
+	append(parser, src, dst);
+}
+
+static void set_path(const struct notation *parser, uint32_t entry, uint32_t path)
+{
+	struct omega_request *request = &parser->list->items[entry];
+
+	request->path = path;
+	request->flags = parser->wiring->paths > 1 ? OMEGA_REQUEST_PATH : 0;
+}
+
+static uint32_t to_path(const struct notation *parser, struct word word)
+{
+	const struct omega_wiring *wiring = parser->wiring;
+	uint64_t path;
+
+	if (wiring->paths == 1 && word_to_decimal(word, &path) && path)
+		place_die(parser->place,
+			  "this network has only path 0; --extra-stages gives each pair more");
+	return word_to_number(parser->place, word, "path", wiring->tag_bits - wiring->port_bits);
+}
+
+static uint32_t *table_of_ports(const struct notation *parser)
+{
+	const uint32_t ports = parser->wiring->network.ports;
+
+	return memset(xcalloc(ports, sizeof(uint32_t)), 0xff, ports * sizeof(uint32_t));
+}
+
+static void add_branch(struct notation *parser, uint32_t first, uint32_t dst)
+{
+	const struct omega_request head = parser->list->items[first];
+
+	if (!parser->branched)
+		parser->branched = table_of_ports(parser);
+	if (dst == head.dst || parser->branched[dst] == first)
+		place_die(parser->place, "port %u is in this multicast twice; name it once", dst);
+	parser->branched[dst] = first;
+	append(parser, head.src, dst)->flags = OMEGA_REQUEST_BRANCH;
+}
+
+static void take_destinations(struct notation *parser, uint32_t src)
+{
+	const uint32_t first = parser->list->count;
+
+	append(parser, src, take_port(parser));
+	while (take(parser, '+'))
+		add_branch(parser, first, take_port(parser));
+	if (take(parser, '@'))
+		set_path(parser, first, to_path(parser, take_word(parser)));
+}
+
+static void take_xor_tag(struct notation *parser, uint32_t src)
+{
+	struct omega_request request = {
+		.src = src,
+		.dst = word_to_number(parser->place, take_word(parser), "tag",
+				      parser->wiring->tag_bits),
+		.flags = OMEGA_REQUEST_XOR,
+	};
+
+	if (omega_wiring_resolve(parser->wiring, &request))
+		die_errno("cannot follow an XOR tag");
+	if (take(parser, '+') || take(parser, '@'))
+		place_die(parser->place,
+			  "an XOR tag fixes the destination and the path; use SRC:DST with + or @");
+	append(parser, src, request.dst);
+	set_path(parser, parser->list->count - 1, request.path);
+}
+
+/* Books write (076) for (0 7 6). Read as one port, it would quietly move nothing. */
+static void refuse_run_together(const struct notation *parser)
+{
+	const struct word digits = { parser->at, strspn(parser->at, "0123456789") };
+	const uint32_t bits = parser->wiring->port_bits;
+	uint64_t port;
+
+	if (digits.length < 2 || digits.text[digits.length] != ')' ||
+	    (digits.length == bits && strspn(digits.text, "01") == bits))
+		return;
+	word_to_decimal(digits, &port);
+	if (digits.text[0] == '0' || port >= parser->wiring->network.ports)
+		place_die(parser->place,
+			  "(%s) names no one port here; put spaces or commas between the ports of a cycle, as in (0 7 6)",
+			  excerpt(digits).text);
+}
+
+static void take_cycle(struct notation *parser)
+{
+	uint32_t first = OMEGA_NONE, last = OMEGA_NONE;
+
+	refuse_run_together(parser);
+	if (!parser->cycles) {
+		parser->cycles = table_of_ports(parser);
+		parser->cycles_at = parser->list->count;
+	}
+	while (more_items(parser) && *parser->at != '(') {
+		uint32_t port;
+
+		if (take(parser, ')'))
+			return;
+		port = take_port(parser);
+		if (parser->cycles[port] != OMEGA_NONE)
+			place_die(parser->place,
+				  "port %u is in the cycles twice; a permutation names each port once",
+				  port);
+		if (take_arrow(parser))
+			place_die(parser->place,
+				  "a cycle lists ports, as in (0 7 6); write SRC:DST without parentheses");
+		if (first == OMEGA_NONE)
+			first = port;
+		else
+			parser->cycles[last] = port;
+		parser->cycles[port] = first;
+		last = port;
+	}
+	place_die(parser->place, "a cycle is not closed; end it with )");
+}
+
+static __noreturn void refuse(const struct notation *parser, bool is_row)
+{
+	if (is_row)
+		place_die(parser->place,
+			  "this is not a request; write SRC DST or SRC:DST, put # before a comment, or name further columns in a header");
+	place_die(parser->place,
+		  "this is not a request; write SRC:DST, SRC^XORTAG, SRC:DST@PATH, SRC:DST+DST or a cycle such as '(0 7 6)'");
+}
+
+static void take_request(struct notation *parser, bool is_row, bool is_first)
+{
+	const struct word word = take_word(parser);
+	uint32_t src;
+
+	if (!is_row && word.length > 1 && word.text[word.length - 1] == '-')
+		place_die(parser->place,
+			  "the shell took > for a redirection; quote the request, or write SRC:DST");
+	if (!word.length)
+		refuse(parser, is_row);
+	src = to_port(parser, word);
+
+	if (take_arrow(parser)) {
+		take_destinations(parser, src);
+	} else if (take(parser, '^')) {
+		take_xor_tag(parser, src);
+	} else if (is_row && is_first && more_items(parser)) {
+		take_destinations(parser, src);
+		if (more_items(parser))
+			refuse(parser, is_row);
+	} else {
+		refuse(parser, is_row);
+	}
+}
+
+static void quote_from_here(struct notation *parser, const char *text)
+{
+	if (parser->at - text > QUOTE_FROM_START)
+		parser->place->text = parser->at;
+}
+
+void notation_read(struct notation *parser, const char *text, bool is_row)
+{
+	parser->at = after_pass_label(text);
+	for (bool is_first = true; more_items(parser); is_first = false) {
+		quote_from_here(parser, text);
+		if (take(parser, '('))
+			take_cycle(parser);
+		else
+			take_request(parser, is_row, is_first);
+	}
+}
+
+/*
+ * The entry that began the multicast of which @row is a further destination, or
+ * OMEGA_NONE. A request cell that holds no number is only someone's label.
+ */
+static uint32_t find_multicast(struct notation *parser, const struct word row[COLUMNS],
+			       uint32_t src)
+{
+	const struct request_list *list = parser->list;
+	uint64_t number;
+	uint32_t after;
+
+	if (!word_to_decimal(row[COLUMN_REQUEST], &number) || number >= OMEGA_MAX_BATCH)
+		return OMEGA_NONE;
+	if (!parser->numbered)
+		parser->numbered = xcalloc(OMEGA_MAX_BATCH, sizeof(*parser->numbered));
+
+	after = parser->numbered[number];
+	if (after <= parser->table_at || list->items[after - 1].src != src) {
+		parser->numbered[number] = list->count + 1;
+		return OMEGA_NONE;
+	}
+	if (after - 1 != parser->latest)
+		place_die(parser->place,
+			  "the rows of multicast %ju are apart; sort the file by its request column",
+			  (uintmax_t)number);
+	return after - 1;
+}
+
+void notation_read_cells(struct notation *parser, const struct word row[COLUMNS])
+{
+	const struct word dst = row[COLUMN_DST], path = row[COLUMN_PATH];
+	const uint32_t first = parser->list->count, port = to_port(parser, row[COLUMN_SRC]);
+	const uint32_t multicast = find_multicast(parser, row, port);
+
+	if (multicast != OMEGA_NONE) {
+		if (path.length && to_path(parser, path) != parser->list->items[multicast].path)
+			place_die(parser->place,
+				  "a multicast has one path; give all of its rows the same");
+		add_branch(parser, multicast, to_port(parser, dst));
+		return;
+	}
+	parser->latest = first;
+
+	/* Anything but a multicast or a path must be a port, or is refused as one. */
+	if (!memchr(dst.text, '+', dst.length) && !memchr(dst.text, '@', dst.length)) {
+		append(parser, port, to_port(parser, dst));
+	} else {
+		parser->at = dst.text;
+		take_destinations(parser, port);
+		if (parser->at < dst.text + dst.length)
+			refuse(parser, true);
+	}
+	if (path.length)
+		set_path(parser, first, to_path(parser, path));
+}
+
+void notation_read_dests(struct notation *parser, const char *text)
+{
+	const uint32_t ports = parser->wiring->network.ports;
+
+	parser->at = text;
+	while (more_items(parser)) {
+		quote_from_here(parser, text);
+		if (take(parser, '(') || take(parser, ')'))
+			continue;
+		if (parser->sources == ports)
+			place_die(parser->place,
+				  "more destinations than the %u ports; give one for each source, or set --ports",
+				  ports);
+		if (parser->at[0] == '-' && !is_digit(parser->at[1]))
+			parser->at++;
+		else
+			take_destinations(parser, parser->sources);
+		parser->sources++;
+	}
+}
+
+static void insert_permutation(struct notation *parser)
+{
+	const uint32_t ports = parser->wiring->network.ports;
+	struct request_list *list = parser->list;
+	const uint32_t later = list->count - parser->cycles_at;
+	struct omega_request *permutation;
+
+	for (uint32_t port = 0; port < ports; port++)
+		append(parser, 0, 0);
+	permutation = list->items + parser->cycles_at;
+	memmove(permutation + ports, permutation, later * sizeof(*permutation));
+
+	for (uint32_t port = 0; port < ports; port++) {
+		const bool named = parser->cycles[port] != OMEGA_NONE;
+
+		list->implied += !named;
+		permutation[port] = (struct omega_request) {
+			.src = port,
+			.dst = named ? parser->cycles[port] : port,
+		};
+	}
+}
+
+void notation_finish(struct notation *parser)
+{
+	if (parser->cycles)
+		insert_permutation(parser);
+	free(parser->cycles);
+	free(parser->branched);
+	free(parser->numbered);
+}

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The Requests options, and the reading of each kind of source. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <libomega_pattern.h>
+
+#include "output/output.h"
+#include "parse/notation.h"
+#include "parse/table.h"
+#include "parse/values.h"
+
+enum {
+	KEY_DESTS = 0x1100,
+	KEY_PATTERN,
+	KEY_SEED,
+};
+
+void requests_add(struct request_options *options, enum request_origin origin, const char *text)
+{
+	options->sources = xgrow(options->sources, options->count, sizeof(*options->sources));
+	options->sources[options->count++] = (struct request_source){ origin, text };
+}
+
+static error_t parse_request_option(int key, char *arg, struct argp_state *state)
+{
+	struct request_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		options->seed = 1;
+		break;
+	case ARGP_KEY_ARG:
+		requests_add(options, FROM_ARGUMENT, arg);
+		break;
+	case KEY_DESTS:
+		requests_add(options, FROM_DESTS, arg);
+		break;
+	case KEY_PATTERN:
+		requests_add(options, FROM_PATTERN, arg);
+		break;
+	case 'f':
+		requests_add(options, FROM_FILE, arg);
+		break;
+	case KEY_SEED:
+		options->seed = parse_count("--seed", arg, 0, UINT64_MAX);
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+const struct argp requests_argp = {
+	.options = (const struct argp_option[]) {
+		{ .doc =
+		  "Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST, cycles such as '(0 7 6)(1 3)', or:",
+		  .group = 10 },
+		{ "dests", KEY_DESTS, "LIST", 0,
+		  "The destination of each source in turn, or - for none; @FILE reads the list",
+		  0 },
+		{ "pattern", KEY_PATTERN, "NAME", 0,
+		  "A named pattern, such as bitrev, shuffle, transpose, shift:K or randperm", 0 },
+		{ "seed", KEY_SEED, "N", 0, "Chooses among the random patterns (default 1)", 0 },
+		{ "file", 'f', "FILE", 0,
+		  "Read requests from FILE, or from standard input for -", 0 },
+		{}
+	},
+	.parser = parse_request_option,
+};
+
+/* The library reads the K of shift:K as decimal, and people may write it as they do a port. */
+static char *with_decimal_shift(const struct place *place, uint32_t bits)
+{
+	const char *name = place->text, *colon = strchr(name, ':');
+	const struct word k = whole_word(colon ? colon + 1 : "");
+
+	if (k.length < 2 || (*k.text != '0' && (k.length != bits || strspn(k.text, "01") != bits)))
+		return xasprintf("%s", name);
+	return xasprintf("%.*s%u", (int)(k.text - name), name,
+			 word_to_number(place, k, "shift", bits));
+}
+
+void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests)
+{
+	const struct place place = { .name = "--pattern", .text = name };
+	char *plain = with_decimal_shift(&place, __builtin_ctz(ports));
+	const int error = omega_pattern(plain, ports, seed, dests) ? errno : 0;
+	char names[256] = "";
+
+	free(plain);
+	if (!error)
+		return;
+	if (error == EDOM)
+		place_die(&place,
+			  "it swaps the halves of a port's bits, so --ports must be a power of 4, not %u",
+			  ports);
+	for (unsigned int i = 0; omega_pattern_name(i); i++) {
+		const size_t used = strlen(names);
+
+		snprintf(names + used, sizeof(names) - used, "%s%s", i ? ", " : "",
+			 omega_pattern_name(i));
+	}
+	place_die(&place, "there is no such pattern; choose from %s", names);
+}
+
+static void load_pattern(struct notation *parser, const char *name, uint64_t seed)
+{
+	const uint32_t ports = parser->wiring->network.ports;
+	uint32_t *dests = xcalloc(ports, sizeof(*dests));
+
+	pattern_fill(name, ports, seed, dests);
+	for (uint32_t src = 0; src < ports; src++)
+		notation_add(parser, src, dests[src]);
+	free(dests);
+}
+
+static void load_file(struct notation *parser, const char *path)
+{
+	struct place *const outside = parser->place;
+	struct word row[COLUMNS];
+	unsigned int headers = 0;
+	struct table table;
+	const char *line;
+
+	table_open(&table, path, COLUMN_SRC);
+	parser->place = &table.input.place;
+	while ((line = table_line(&table))) {
+		if (headers != table.headers) {
+			headers = table.headers;
+			parser->table_at = parser->list->count;
+		}
+		if (table.rearranged && table_row(&table, line, row))
+			notation_read_cells(parser, row);
+		else
+			notation_read(parser, line, true);
+	}
+	parser->place = outside;
+	input_close(&table.input);
+}
+
+static void load_dests_file(struct notation *parser, const char *path)
+{
+	struct place *const outside = parser->place;
+	struct input input;
+	const char *line;
+
+	input_open(&input, path);
+	parser->place = &input.place;
+	while ((line = input_line(&input)))
+		notation_read_dests(parser, line);
+	parser->place = outside;
+	input_close(&input);
+}
+
+static void load_dests(struct notation *parser, const char *text)
+{
+	const uint32_t ports = parser->wiring->network.ports;
+
+	parser->place->name = "--dests";
+	if (text[0] == '@')
+		load_dests_file(parser, text + 1);
+	else
+		notation_read_dests(parser, text);
+	if (parser->sources < ports)
+		place_die(parser->place,
+			  "%u destination%s for %u ports; give one for each source, with - for none, or set --ports",
+			  parser->sources, plural(parser->sources), ports);
+}
+
+static bool is_standard_input(const struct request_source *source)
+{
+	return source->origin == FROM_ARGUMENT && !strcmp(source->text, "-");
+}
+
+bool is_dests_word(const char *argument)
+{
+	return !strpbrk(argument, ":^>(") && !strstr(argument, "\u2192");
+}
+
+/* Whether the shell has split @next off the text that @first begins. */
+static bool continues(const struct request_source *first, const struct request_source *next)
+{
+	if (next->origin != FROM_ARGUMENT)
+		return false;
+	if (first->origin == FROM_DESTS)
+		return is_dests_word(next->text);
+	return !is_standard_input(next);
+}
+
+/* Joins *@source and all that continue it, and leaves *@source at the last of them. */
+static char *join_sources(const struct request_source **source, const struct request_source *end)
+{
+	const struct request_source *const first = *source;
+	size_t size = strlen(first->text) + 1;
+	char *text, *tail;
+
+	while (*source + 1 < end && continues(first, *source + 1))
+		size += strlen((++*source)->text) + 1;
+	text = xcalloc(size, 1);
+	tail = stpcpy(text, first->text);
+	for (const struct request_source *next = first + 1; next <= *source; next++)
+		tail = stpcpy(stpcpy(tail, " "), next->text);
+	plain_text(text);
+	return text;
+}
+
+void requests_load(struct request_list *list, struct request_options *options,
+		   const struct omega_wiring *wiring, bool required)
+{
+	*list = (struct request_list){};
+	if (required && !options->count && !isatty(STDIN_FILENO))
+		requests_add(options, FROM_FILE, "-");
+
+	for (size_t i = 0; i < options->count; i++) {
+		const struct request_source *source = &options->sources[i];
+		const enum request_origin origin = source->origin;
+		struct place place = {};
+		struct notation parser = { .wiring = wiring, .list = list, .place = &place };
+		char *text = NULL;
+
+		if (origin == FROM_FILE || is_standard_input(source)) {
+			load_file(&parser, source->text);
+		} else if (origin == FROM_PATTERN) {
+			load_pattern(&parser, source->text, options->seed);
+		} else {
+			text = join_sources(&source, options->sources + options->count);
+			i = source - options->sources;
+			place.text = text;
+			if (origin == FROM_DESTS)
+				load_dests(&parser, text);
+			else
+				notation_read(&parser, text, false);
+		}
+		notation_finish(&parser);
+		free(text);
+	}
+
+	free(options->sources);
+	options->sources = NULL;
+	options->count = 0;
+	if (required && !list->count)
+		die("there are no requests; give some, as in 1:2, or use --dests, --pattern or -f");
+}
+
+void out_implied(const struct request_list *list)
+{
+	if (!list->implied)
+		return;
+	if (list->implied == 1)
+		out_text("1 port is in no cycle, and so maps to itself.\n");
+	else
+		out_text("%u ports are in no cycle, and so each maps to itself.\n", list->implied);
+	OUT_FIELDS(F_UINT("implied_fixed_ports", NULL, list->implied));
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Pictures of a network. The end of a file's name chooses its format: .svg,
+ * .png or .pdf. On an error these functions say why, and exit with status 2.
+ */
+#ifndef OMEGACTL_PICTURE_H
+#define OMEGACTL_PICTURE_H
+
+#include <libomega.h>
+
+#include "output/explain.h"
+
+/* Checks, before long work, that a picture can be written to @file. Changes nothing. */
+void picture_check_file(const char *file);
+
+/* Up to this size the whole network is drawn; beyond it, only the routes. */
+#define PICTURE_WHOLE_PORTS	64
+#define PICTURE_HUES		8
+#define PICTURE_MAX_PANELS	64
+#define PICTURE_MAX_ENTRIES	4096
+
+/**
+ * struct picture_route - a circuit, or a request that was refused
+ * @entries: the request, and its branches
+ * @count: how many entries those are
+ * @colour: routes with different numbers get different colours
+ * @cut: it is a circuit that a fault has cut
+ * @answer: its status and path, and if refused, the link at which it stopped
+ * @remark: what the legend adds to its name
+ */
+struct picture_route {
+	const struct omega_request *entries;
+	uint32_t count;
+	uint32_t colour;
+	bool cut;
+	struct omega_answer answer;
+	struct verdict remark;
+};
+
+static inline bool route_granted(const struct picture_route *route)
+{
+	return route->answer.status == OMEGA_GRANTED;
+}
+
+/* One drawing of the network, whose @title may be NULL. */
+struct picture_panel {
+	const char *title;
+	const struct picture_route *routes;
+	size_t count;
+};
+
+struct picture {
+	const struct omega_wiring *wiring;
+	const struct omega_fault *faults;
+	uint32_t fault_count;
+	const char *title;
+	const char *subtitle;
+	const struct picture_panel *panels;
+	size_t panel_count;
+};
+
+void picture_write(const char *file, const struct picture *picture);
+/* Draws the panels, without titles, on standard output. */
+void picture_print(const struct picture *picture);
+
+/**
+ * struct picture_load - a simulation, to be drawn
+ * @wiring: its network, of any size
+ * @sim: its options, of which the faults are drawn too
+ * @result: what it measured
+ * @links: what it measured on each link
+ * @caption: a line of plain text that says what the traffic was
+ */
+struct picture_load {
+	const struct omega_wiring *wiring;
+	const struct omega_sim *sim;
+	const struct omega_sim_result *result;
+	const struct omega_sim_link *links;
+	const char *caption;
+};
+
+/* Shades the network by how full its queues were or, if it has none, how busy its links. */
+void picture_draw_load(const char *file, const struct picture_load *load);
+
+#endif /* OMEGACTL_PICTURE_H */

@@ -1,0 +1,393 @@
+/* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
+/*
+ * The simulator's part of the ABI of /dev/omega. Include <omega.h>, not this.
+ */
+#ifndef _UAPI_OMEGA_SIM_H
+#define _UAPI_OMEGA_SIM_H
+
+/**
+ * DOC: Simulator
+ *
+ * %OMEGA_IOC_SIMULATE runs packets through a network of its own, and touches
+ * no fabric. The same request gives the same result on every engine and CPU.
+ *
+ * Time is in cycles. A member said to be "in billionths" is a fixed-point
+ * number in which %OMEGA_SIM_ONE stands for 1. A load is the share of a link's
+ * cycles that packets fill. An option that does not apply must be zero.
+ *
+ * A run is one of three kinds:
+ *
+ * - timed: @warmup cycles, then @cycles measured ones;
+ * - a quota: each source makes @quota packets;
+ * - a trace: the packets in @trace are made.
+ *
+ * The last two are measured throughout, and end when the network is empty.
+ */
+
+#define OMEGA_SIM_ONE			1000000000U
+
+#define OMEGA_SIM_MAX_BUFFER		1024
+#define OMEGA_SIM_MAX_LENGTH		65536
+#define OMEGA_SIM_MAX_BACKOFF		65535
+#define OMEGA_SIM_MAX_MEMORY_CYCLES	65536
+#define OMEGA_SIM_MAX_OUTSTANDING	1024
+/* Of a timed run, warm-up included; and of any packet's latency. */
+#define OMEGA_SIM_MAX_CYCLES		4000000000U
+#define OMEGA_SIM_MAX_TRACE_CYCLE	0x4000000000000000ULL
+/* In a trace, and in ports times quota. */
+#define OMEGA_SIM_MAX_PACKETS		16777216
+
+/* In &omega_sim.dests: this source sends nothing. */
+#define OMEGA_SIM_SILENT		0xffffffffU
+
+/**
+ * enum omega_sim_flow - what becomes of a packet that cannot have its link
+ * @OMEGA_SIM_BUFFERED: it waits in a queue in the switch
+ * @OMEGA_SIM_DROP: it is lost
+ * @OMEGA_SIM_RETRY: its source tries again
+ */
+enum omega_sim_flow {
+	OMEGA_SIM_BUFFERED = 0,
+	OMEGA_SIM_DROP = 1,
+	OMEGA_SIM_RETRY = 2,
+};
+
+/**
+ * enum omega_sim_flags - bits of &omega_sim.flags
+ * @OMEGA_SIM_OUTPUT_QUEUES: queues are at switch outputs, not inputs.
+ *	Buffered only.
+ * @OMEGA_SIM_INSTANT_CREDIT: a slot can be filled in the cycle in which it is
+ *	freed, not the next: a credit delay of 0. Buffered only.
+ * @OMEGA_SIM_MEMORY: sources are processors, destinations are memory modules,
+ *	and each packet is a fetch-and-add that is answered through a mirror
+ *	network. Hot ones address the hot word, the others their module's
+ *	ordinary word. Not with drop, nor with a trace.
+ * @OMEGA_SIM_COMBINING: two requests for the hot word that meet in a queue go
+ *	on as one. Buffered with memory only.
+ * @OMEGA_SIM_DRY_RUN: check the request and set &omega_sim.bytes_needed, but
+ *	run nothing, and neither read nor write any array
+ */
+enum omega_sim_flags {
+	OMEGA_SIM_OUTPUT_QUEUES = 1 << 0,
+	OMEGA_SIM_INSTANT_CREDIT = 1 << 1,
+	OMEGA_SIM_MEMORY = 1 << 2,
+	OMEGA_SIM_COMBINING = 1 << 3,
+	OMEGA_SIM_DRY_RUN = 1 << 4,
+};
+
+/**
+ * enum omega_sim_fate - how a packet ended
+ * @OMEGA_SIM_DELIVERED: it arrived
+ * @OMEGA_SIM_DROPPED: it lost a contest under %OMEGA_SIM_DROP
+ * @OMEGA_SIM_UNREACHABLE: every path crosses a fault
+ */
+enum omega_sim_fate {
+	OMEGA_SIM_DELIVERED = 1,
+	OMEGA_SIM_DROPPED = 2,
+	OMEGA_SIM_UNREACHABLE = 3,
+};
+
+/**
+ * struct omega_sim_array - an array in the caller's memory; all zero for none
+ * @addr: its address
+ * @count: number of items, which must be exactly as many as described
+ * @item_size: sizeof one item, so that items can grow in later versions
+ */
+struct omega_sim_array {
+	__aligned_u64 addr;
+	__u32 count;
+	__u32 item_size;
+};
+
+/**
+ * struct omega_sim_packet - one line of a trace
+ * @cycle: when the packet is made; no less than that of the item before
+ * @src: source port
+ * @dst: destination port
+ */
+struct omega_sim_packet {
+	__aligned_u64 cycle;
+	__u32 src;
+	__u32 dst;
+};
+
+/**
+ * struct omega_sim_delivery - what became of one line of a trace
+ * @latency: cycles from making to delivery; 0 unless delivered
+ * @network_latency: the same without the wait at the source
+ * @path: number of the path that it was delivered by
+ * @fate: &enum omega_sim_fate
+ */
+struct omega_sim_delivery {
+	__u32 latency;
+	__u32 network_latency;
+	__u32 path;
+	__u32 fate;
+};
+
+/**
+ * struct omega_sim_access - the answer to one fetch-and-add
+ * @value: what the word held before; 0 unless delivered
+ * @dst: the memory module
+ * @hot: 1 for the hot word, 0 for the module's ordinary word
+ * @fate: &enum omega_sim_fate
+ */
+struct omega_sim_access {
+	__aligned_u64 value;
+	__u32 dst;
+	__u16 hot;
+	__u16 fate;
+};
+
+/**
+ * struct omega_sim_port - one port's packets in the measured cycles
+ * @offered: made by this source
+ * @sent: taken by the network from this source, and not dropped
+ * @received: delivered to this destination; with memory, requests that reached
+ *	this module, a combined one counting once
+ * @word: with memory, the module's ordinary word at the end
+ * @flags: %OMEGA_SIM_PORT_SOURCE if it sends, %OMEGA_SIM_PORT_BYSTANDER if it
+ *	never addresses the hot port
+ * @pad: zero
+ */
+struct omega_sim_port {
+	__aligned_u64 offered;
+	__aligned_u64 sent;
+	__aligned_u64 received;
+	__aligned_u64 word;
+	__u32 flags;
+	__u32 pad;
+};
+
+#define OMEGA_SIM_PORT_SOURCE		0x1
+#define OMEGA_SIM_PORT_BYSTANDER	0x2
+
+/**
+ * struct omega_sim_stage - one stage in the measured cycles
+ * @packets: packets that crossed it; under drop and retry, tries that did
+ * @blocked: under drop and retry, tries that ended here
+ * @combined: pairs of requests combined in its queues
+ * @occupancy: mean number of packets in one of its queues, in billionths
+ * @reply_occupancy: the same for its twin in the mirror network
+ */
+struct omega_sim_stage {
+	__aligned_u64 packets;
+	__aligned_u64 blocked;
+	__aligned_u64 combined;
+	__aligned_u64 occupancy;
+	__aligned_u64 reply_occupancy;
+};
+
+/**
+ * struct omega_sim_link - one link in the measured cycles, replies left out
+ * @packets: packets that it carried; under drop and retry, delivered ones
+ * @occupancy: mean number of packets in the queue on this link, in billionths.
+ *	An input queue is on the link that feeds it, an output queue on the
+ *	link that it feeds.
+ */
+struct omega_sim_link {
+	__aligned_u64 packets;
+	__aligned_u64 occupancy;
+};
+
+/**
+ * struct omega_sim_latency - latency of packets delivered in the measured cycles
+ * @count: number of packets; if 0, the rest is 0 and means nothing
+ * @mean: in billionths of a cycle
+ * @ci95: half the width of the mean's 95% confidence interval, by batch means,
+ *	in billionths; %OMEGA_SIM_NO_CI if the run is not timed or is too short
+ * @min: least, exact
+ * @p50: median; like the other percentiles, exact below 256 cycles and within
+ *	0.4% above
+ * @p90: 90th percentile
+ * @p99: 99th percentile
+ * @p999: 99.9th percentile
+ * @max: greatest, exact
+ */
+struct omega_sim_latency {
+	__aligned_u64 count;
+	__aligned_u64 mean;
+	__aligned_u64 ci95;
+	__u32 min;
+	__u32 p50;
+	__u32 p90;
+	__u32 p99;
+	__u32 p999;
+	__u32 max;
+};
+
+#define OMEGA_SIM_NO_CI			(~0ULL)
+
+/**
+ * struct omega_sim_class - results for one class of traffic
+ * @accepted: load delivered per source of the class, in billionths
+ * @accepted_ci95: half the width of its 95% confidence interval, in billionths,
+ *	or %OMEGA_SIM_NO_CI, also if nothing was delivered
+ * @sources: number of sources that can make such packets
+ * @pad: zero
+ * @latency: from a packet's making to its delivery, or with memory to its
+ *	reply's. All zero in a saturated run, where it has no steady value.
+ * @network_latency: the same without the wait at the source
+ */
+struct omega_sim_class {
+	__aligned_u64 accepted;
+	__aligned_u64 accepted_ci95;
+	__u32 sources;
+	__u32 pad;
+	struct omega_sim_latency latency;
+	struct omega_sim_latency network_latency;
+};
+
+/**
+ * struct omega_sim_result - what a run measured
+ * @flags: %OMEGA_SIM_SATURATED if the backlog of a timed run kept growing
+ * @idle_latency: latency, or with memory the round trip, in an empty network
+ * @cycles: measured cycles; for a trace or quota, the cycle in which the last
+ *	packet met its fate
+ * @offered: load made per source in the measured cycles, in billionths
+ * @generated: packets made in the whole run, warm-up included: the sum of the
+ *	next five. With memory, a request and its reply are one packet.
+ * @delivered: of those, delivered
+ * @dropped: lost in a contest
+ * @unreachable: given up because every path crosses a fault
+ * @queued: still at their source
+ * @in_flight: still in the network or in a memory module
+ * @hops: stages crossed in the whole run, replies and failed tries included
+ * @retries: tries that failed in the whole run, under retry
+ * @combined: pairs of requests combined in the whole run
+ * @switches: switches in the network, the mirror included
+ * @crosspoints: their inputs times their outputs, summed
+ * @buffer_slots: packets that their queues and wait buffers can hold
+ * @slowdown: with memory, the time that the processors took over the requests
+ *	that were answered, divided by the time that they would have taken if
+ *	every round trip were @idle_latency, in billionths; 0 if none was
+ * @memory_use: share of the measured cycles in which a module was serving, as a
+ *	mean over all modules, in billionths
+ * @memory_use_max: the same for the busiest module
+ * @hot_word: with memory, the hot word at the end. All words start at 0.
+ * @all: every packet
+ * @hot: packets that were drawn as hot
+ * @cold: the other packets of the sources that are not bystanders
+ * @bystanders: the packets of bystanders
+ */
+struct omega_sim_result {
+	__u32 flags;
+	__u32 idle_latency;
+	__aligned_u64 cycles;
+	__aligned_u64 offered;
+	__aligned_u64 generated;
+	__aligned_u64 delivered;
+	__aligned_u64 dropped;
+	__aligned_u64 unreachable;
+	__aligned_u64 queued;
+	__aligned_u64 in_flight;
+	__aligned_u64 hops;
+	__aligned_u64 retries;
+	__aligned_u64 combined;
+	__aligned_u64 switches;
+	__aligned_u64 crosspoints;
+	__aligned_u64 buffer_slots;
+	__aligned_u64 slowdown;
+	__aligned_u64 memory_use;
+	__aligned_u64 memory_use_max;
+	__aligned_u64 hot_word;
+	struct omega_sim_class all;
+	struct omega_sim_class hot;
+	struct omega_sim_class cold;
+	struct omega_sim_class bystanders;
+};
+
+#define OMEGA_SIM_SATURATED		0x1
+
+/**
+ * struct omega_sim - argument of %OMEGA_IOC_SIMULATE
+ * @size: sizeof this struct
+ * @flags: &enum omega_sim_flags
+ * @network: the geometry
+ * @flow: &enum omega_sim_flow
+ * @length: cycles that a packet takes to cross a link, at least 1
+ * @buffer: packets that a queue holds, at least 1. Buffered only.
+ * @backoff: a loser tries again after 1 + (0 to @backoff) cycles. Retry only.
+ * @seed: of all random choices
+ * @warmup: cycles before measuring starts. Timed runs only.
+ * @cycles: cycles to measure, or 0 for a quota or a trace
+ * @quota: packets that each source makes, or 0 for a timed run or a trace
+ * @load: what each source offers, in billionths, from 1 to %OMEGA_SIM_ONE.
+ *	Like the next four and @dests, it does not apply to a trace.
+ * @hot_fraction: share of packets that go to @hot_port, in billionths
+ * @hot_port: the hot spot
+ * @bystanders: number of sources, picked at random, that never address
+ *	@hot_port. Not with @dests.
+ * @sources: number of ports that send, or 0 for all. Source i is port
+ *	i * ports / @sources, rounded down.
+ * @outstanding: a processor with this many requests unanswered stalls; 0 for no
+ *	limit. Memory only.
+ * @memory_cycles: cycles that a module takes over a request, at least 1.
+ *	Memory only.
+ * @wait_buffer: combinations that a queue can remember, from 1 to
+ *	%OMEGA_SIM_MAX_BUFFER. Combining only.
+ * @pad: must be zero
+ * @bytes_needed: out: memory that the run takes. Also set when it is refused
+ *	for that with %E2BIG or %ENOMEM; 0 after any other %E2BIG.
+ * @faults: in, optional: up to %OMEGA_MAX_FAULTS &struct omega_fault
+ * @dests: in, optional: a __u32 per port, the destination of its packets that
+ *	are not hot, or %OMEGA_SIM_SILENT. Without it they are uniform.
+ * @trace: in, optional: &struct omega_sim_packet, in order of time
+ * @addends: in, optional, with memory and a quota: ports * @quota __u64. Request
+ *	i of port p adds item p * @quota + i, modulo 2^64. Without it, all add 1.
+ * @result: out: one &struct omega_sim_result
+ * @ports: out, optional: a &struct omega_sim_port per port
+ * @stages: out, optional: a &struct omega_sim_stage per stage, extra ones first
+ * @links: out, optional: (stages + 1) * ports &struct omega_sim_link. Item
+ *	level * ports + line is a source's own line at level 0, and otherwise
+ *	that output of stage level - 1.
+ * @deliveries: out, optional: a &struct omega_sim_delivery per item of @trace
+ * @accesses: out, optional, with memory and a quota: ports * @quota
+ *	&struct omega_sim_access, in the order of @addends; zero for a port
+ *	that does not send
+ *
+ * Errors: %EINVAL for an unknown flag or flow, padding, an option that does not
+ * apply, one that is missing, a wrong count or item size, a trace out of order,
+ * or no source at all; %ERANGE for a port, link or number of sources outside
+ * the network, or a share above one; %EDOM for no such geometry; %E2BIG past an
+ * OMEGA_SIM_MAX_* limit or the file's memory limit; %ENOMEM; %EFAULT; %EINTR;
+ * and %EIO if the run's own check that packets are conserved fails, which is a
+ * bug. After an error the output arrays hold nothing of use.
+ */
+struct omega_sim {
+	__u32 size;
+	__u32 flags;
+	struct omega_network network;
+	__u32 flow;
+	__u32 length;
+	__u32 buffer;
+	__u32 backoff;
+	__aligned_u64 seed;
+	__aligned_u64 warmup;
+	__aligned_u64 cycles;
+	__u32 quota;
+	__u32 load;
+	__u32 hot_fraction;
+	__u32 hot_port;
+	__u32 bystanders;
+	__u32 sources;
+	__u32 outstanding;
+	__u32 memory_cycles;
+	__u32 wait_buffer;
+	__u32 pad;
+	__aligned_u64 bytes_needed;
+	struct omega_sim_array faults;
+	struct omega_sim_array dests;
+	struct omega_sim_array trace;
+	struct omega_sim_array addends;
+	struct omega_sim_array result;
+	struct omega_sim_array ports;
+	struct omega_sim_array stages;
+	struct omega_sim_array links;
+	struct omega_sim_array deliveries;
+	struct omega_sim_array accesses;
+};
+
+#define OMEGA_IOC_SIMULATE _IOWR(OMEGA_IOC_MAGIC, 0x20, struct omega_sim)
+
+#endif /* _UAPI_OMEGA_SIM_H */
