@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Presets for the machines that were built around an Omega network. */
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -107,4 +109,10 @@ const char *machine_value(const struct machine *machine, const char *flag)
 	while (parameter->flag && strcmp(parameter->flag, flag))
 		parameter++;
 	return parameter->value;
+}
+
+unsigned int machine_mbps(const struct machine *machine)
+{
+	return lround(1000 * strtod(machine_value(machine, "--link-bits"), NULL) /
+		      strtod(machine_value(machine, "--cycle-ns"), NULL));
 }

@@ -33,4 +33,7 @@ const struct machine *machine_find(const char *name);
 /* The value that @machine gives the option @flag, or NULL. */
 const char *machine_value(const struct machine *machine, const char *flag);
 
+/* The rate of its links, to the nearest Mbit/s. */
+unsigned int machine_mbps(const struct machine *machine);
+
 #endif

@@ -13,7 +13,6 @@
 #include "parse/values.h"
 
 enum {
-	KEY_OPTION = 0x2000,		/* plus its number */
 	KEY_DETAIL = 0x2100,		/* plus its bit */
 	KEY_ENGINE = 0x2200,
 };
@@ -272,16 +271,8 @@ const struct argp *grid_argp(void)
 
 		if (option->heading)
 			*next++ = (struct argp_option){ .doc = option->heading };
-		if (!option->argument)
-			continue;
-		*next++ = (struct argp_option) {
-			.name = option->flag + 2,
-			.key = id == OPT_FILE ? 'f' : KEY_OPTION + id,
-			.arg = option->argument,
-			.flags = option->kind == KIND_FLAG ? OPTION_ARG_OPTIONAL : 0,
-			.doc = !option->fallback ? option->help :
-			       xasprintf("%s (default: %s)", option->help, option->fallback),
-		};
+		if (option->argument)
+			*next++ = option_for_argp(id);
 	}
 	memcpy(next, others, sizeof(others));
 	return &argp;

@@ -89,6 +89,12 @@ struct settings {
 	const struct omega_wiring *wiring;
 };
 
+/* An option's key in argp is this plus its number. */
+#define KEY_OPTION 0x2000
+
+/* The option as argp wants it, with its default in its help. */
+struct argp_option option_for_argp(enum option_id id);
+
 /* The number that @text stands for; it dies if there is none. */
 uint64_t option_parse(enum option_id id, const char *text);
 

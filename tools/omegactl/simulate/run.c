@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "fabric/target.h"
+#include "flow.h"
 #include "output/names.h"
 #include "parse/requests.h"
 #include "parse/values.h"
@@ -162,23 +163,16 @@ struct run *run_new(const struct grid *grid, uint32_t point)
 	struct run *run = xcalloc(1, sizeof(*run));
 	const struct setting *of = run->settings.of;
 	const char *given[OPTIONS];
-	bool instant_credit;
 
 	grid_point(grid, point, given);
 	settings_resolve(&run->settings, given);
-	instant_credit = of[OPT_CREDIT_DELAY].set && !of[OPT_CREDIT_DELAY].number;
 
 	run->sim = (struct omega_sim) {
 		.size = sizeof(run->sim),
-		.flags = (of[OPT_QUEUEING].number ? OMEGA_SIM_OUTPUT_QUEUES : 0) |
-			 (instant_credit ? OMEGA_SIM_INSTANT_CREDIT : 0) |
-			 (of[OPT_MEMORY].number ? OMEGA_SIM_MEMORY : 0) |
+		.flags = (of[OPT_MEMORY].number ? OMEGA_SIM_MEMORY : 0) |
 			 (of[OPT_COMBINING].number ? OMEGA_SIM_COMBINING : 0),
 		.network = run->settings.wiring->network,
-		.flow = of[OPT_FLOW].number,
 		.length = of[OPT_LENGTH].number,
-		.buffer = of[OPT_BUFFER].number,
-		.backoff = of[OPT_BACKOFF].number,
 		.seed = of[OPT_SEED].number,
 		.warmup = of[OPT_WARMUP].number,
 		.cycles = of[OPT_CYCLES].number,
@@ -195,6 +189,7 @@ struct run *run_new(const struct grid *grid, uint32_t point)
 		.stages = sim_array(run->stages, run->settings.wiring->stages,
 				    sizeof(*run->stages)),
 	};
+	flow_fill(&run->sim, &run->settings);
 	set_traffic(run);
 	if (of[OPT_FAULT].set)
 		set_faults(run, of[OPT_FAULT].text);

@@ -14,6 +14,20 @@
 /* Longer values, such as a list of destinations, are cut short in a description. */
 #define DESCRIBED_LENGTH 48
 
+struct argp_option option_for_argp(enum option_id id)
+{
+	const struct sim_option *option = &sim_options[id];
+
+	return (struct argp_option) {
+		.name = option->flag + 2,
+		.key = id == OPT_FILE ? 'f' : KEY_OPTION + id,
+		.arg = option->argument,
+		.flags = option->kind == KIND_FLAG ? OPTION_ARG_OPTIONAL : 0,
+		.doc = !option->fallback ? option->help :
+		       xasprintf("%s (default: %s)", option->help, option->fallback),
+	};
+}
+
 static uint64_t parse_real(const struct sim_option *option, const char *text)
 {
 	char *end;
