@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Boots a guest and sees it through.
 #
-# Host and guest (see init) talk through a shared job directory: settings and
+# Host and guest (see init and run-job) talk through a shared job directory: settings and
 # command go in; booted, stdout, stderr, trouble, dmesg and status come out. A
 # second console carries the terminal or, without one, standard input.
 
@@ -36,7 +36,7 @@ write_job() {
 	[[ /dev/stdout -ef /dev/stderr ]] && merged=1
 	size=$( ((terminal)) && stty size) || true
 
-	for name in module params load writable terminal size merged PWD; do
+	for name in entry module params load writable terminal size merged PWD; do
 		echo "job_${name,,}=$(quoted "${!name}")"
 	done >"$job/settings"
 	echo "set -- $(quoted "${environment[@]}" "$@")" >"$job/command"

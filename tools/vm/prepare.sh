@@ -12,9 +12,9 @@ make_initramfs() {
 
 	mkdir -p root/{bin,modules}
 	cp /bin/busybox root/bin
-	cp "$TOP/tools/vm/init" root
+	cp "$TOP"/tools/vm/{init,run-job} root
 	# Debian's kernels have these drivers as modules. Their names keep their order.
-	if [[ -e $1/release ]]; then
+	if [[ $kernel != uml ]]; then
 		need kmod xz-utils
 		PATH=$PATH:/sbin modprobe -C /dev/null -d "$1" -S "$(<"$1/release")" \
 			--show-depends -a virtio_pci virtio_console 9pnet_virtio 9p overlay |
@@ -57,16 +57,16 @@ build_tools() {
 	quietly flock "$BUILD/.lock" "${make[@]}" -j"$JOBS" tools
 }
 
-# Sets image, initramfs and module.
+# Sets entry, image, initramfs and module.
 prepare() {
-	local packages=(make gcc libc6-dev libelf1 kmod busybox-static) dir key
+	local packages=(make gcc libc6-dev libelf1 kmod busybox-static) key
 
 	[[ $kernel == uml ]] || packages+=(qemu-system-x86)
 	need "${packages[@]}"
-	dir=$("$TOP/tools/vm/kernel-dir" "$kernel")
-	image=$dir/image
-	key=$(cat "$TOP/tools/vm/init" /bin/busybox | digest)
-	initramfs=$(cached "initramfs-${dir##*/}-$key" make_initramfs "$dir")/initramfs
-	module=$(build_module "$dir")
+	entry=$("$TOP/tools/vm/kernel-dir" "$kernel")
+	image=$entry/image
+	key=$(cat "$TOP"/tools/vm/{init,run-job} /bin/busybox | digest)
+	initramfs=$(cached "initramfs-${entry##*/}-$key" make_initramfs "$entry")/initramfs
+	module=$(build_module "$entry")
 	build_tools
 }

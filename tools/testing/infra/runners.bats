@@ -31,7 +31,7 @@ page() {
 		TEST(crash) { abort(); }
 		SLOW_TEST(hang, 1) { pause(); }
 	EOF
-	cc -I"$TESTING" t.c "$TESTING/harness.c" -lm -o t
+	cc -I"$TESTING/support" t.c "$TESTING/support/harness.c" -lm -o t
 	ulimit -c 0
 	run -1 ./t
 	[[ $(grep -c '^not ok' <<<"$output") == 9 && $output == *$'\nok 1 good'* ]]
