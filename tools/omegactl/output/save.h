@@ -7,7 +7,7 @@
 
 /* Checks, before long work, that @file can be written. Changes nothing. */
 void save_check(const char *file);
-/* Makes @bytes the content of @file, or dies. If there is no room, the old content stays. */
+/* Makes @bytes the content of @file, or dies. Without room, all stays as it was. */
 void save(const char *file, const void *bytes, size_t length);
 
 #endif

@@ -170,6 +170,31 @@ follow() {
 	is "$(<old.png)" old
 }
 
+@test "a lack of room leaves no new file behind" {
+	mkdir out
+	ln -s out/target.png link.png
+	(
+		ulimit -f 8
+		refused 'cannot write out/a.png' draw --ports 8 -o out/a.png
+		refused 'cannot write link.png' draw --ports 8 -o link.png
+		refused 'cannot write out/b.svg' plan -o out/b.svg 1:2
+		run -2 omegactl sim --cycles 100 -o out/c.png
+	)
+	is "$(ls out)" ''
+	[[ -L link.png ]]
+}
+
+@test "a full disk is left with no empty picture or plot" {
+	mkdir disk
+	unshare -rm mount -t tmpfs none disk || skip 'no user namespace to mount a small disk in'
+	run -0 unshare -rm sh -c 'mount -t tmpfs -o size=4k none disk && echo old >disk/old.svg
+		omegactl draw --ports 8 -o disk/new.svg
+		omegactl draw --ports 8 -o disk/old.svg
+		omegactl sweep --load 0.1,0.2 --cycles 100 --plot disk/plot.png
+		echo left: disk/* "$(cat disk/old.svg)"'
+	is "$(grep -c 'No space left' <<<"$output") ${lines[-1]}" '3 left: disk/old.svg old'
+}
+
 @test "a picture replaces all of a longer file, through a link" {
 	omegactl draw --ports 8 -o fresh.png
 	head -c 1M /dev/zero >long.png
