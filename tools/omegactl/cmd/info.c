@@ -7,6 +7,8 @@
 #include "output/names.h"
 #include "output/output.h"
 
+#define MODULE_VERSION_FILE "/sys/module/omega/version"
+
 struct config {
 	struct network_options network;
 	bool pairs;
@@ -75,6 +77,19 @@ static void out_engine(const struct target *target, const struct omega_info *inf
 			  .absent = !info->module_bytes));
 }
 
+/* The two are installed apart, so the loaded module may be a stale one. */
+static void out_versions(void)
+{
+	FILE *file = fopen(MODULE_VERSION_FILE, "re");
+	char module[64];
+	const bool known = file && fscanf(file, "%63s", module) == 1;
+
+	OUT_FIELDS(F_STRING("version.omegactl", "omegactl version", OMEGA_RELEASE),
+		   F_STRING("version.module", "Module version", known ? module : NULL));
+	if (file)
+		fclose(file);
+}
+
 int cmd_info(int argc, char **argv)
 {
 	struct config config = {};
@@ -90,6 +105,7 @@ int cmd_info(int argc, char **argv)
 	out_target(&target);
 	out_shape(target.wiring);
 	out_engine(&target, &info);
+	out_versions();
 	out_damage(&target, config.pairs);
 	out_end();
 

@@ -89,6 +89,12 @@ WALK='.network as $n | all(.routes[]; . as $r |
 	is "$(omegactl info --ports 32 --radix 4 --json | jq -c '[.switches, .links, .faults]')" '[32,128,[]]'
 }
 
+@test "info gives the tool's version, and the module's if one is loaded" {
+	is "$(omegactl info --ports 8 --json | jq -r '.version | "omegactl \(.omegactl) \(.module)"')" \
+		"$(omegactl --version) $(cat /sys/module/omega/version 2>/dev/null || echo null)"
+	has "$(omegactl info --ports 8)" 'omegactl version' 'Module version'
+}
+
 @test "an option overrides its machine, before or after it" {
 	for options in '--ports 256 --machine butterfly' '--machine butterfly --ports 256'; do
 		read -ra words <<<"$options"
