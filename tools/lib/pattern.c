@@ -2,18 +2,17 @@
 /* Named traffic patterns. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "internal.h"
 #include "libomega_pattern.h"
 
 enum pattern {
 	UNIFORM, IDENTITY, BITCOMP, BITREV, SHUFFLE, TRANSPOSE, RANDPERM, NEIGHBOR, TORNADO, SHIFT,
-	PATTERNS
+	UNSHUFFLE, BUTTERFLY, EXCHANGE, CUBE, PATTERNS
 };
 
-#define SHIFT_PREFIX "shift:"
-
+/* After a colon comes a number. */
 static const char *const names[PATTERNS] = {
 	[UNIFORM] = "uniform",
 	[IDENTITY] = "identity",
@@ -24,7 +23,11 @@ static const char *const names[PATTERNS] = {
 	[RANDPERM] = "randperm",
 	[NEIGHBOR] = "neighbor",
 	[TORNADO] = "tornado",
-	[SHIFT] = SHIFT_PREFIX "K",
+	[SHIFT] = "shift:K",
+	[UNSHUFFLE] = "unshuffle",
+	[BUTTERFLY] = "butterfly",
+	[EXCHANGE] = "exchange",
+	[CUBE] = "cube:I",
 };
 
 const char *omega_pattern_name(unsigned int index)
@@ -32,22 +35,25 @@ const char *omega_pattern_name(unsigned int index)
 	return index < PATTERNS ? names[index] : NULL;
 }
 
-/* Returns PATTERNS for an unknown name. */
-static enum pattern pattern_find(const char *name, uint32_t *shift)
+static bool read_number(const char *text, long long *number)
 {
-	const size_t prefix = sizeof(SHIFT_PREFIX) - 1;
 	char *end;
 
-	for (enum pattern pattern = 0; pattern < SHIFT; pattern++)
-		if (!strcasecmp(name, names[pattern]))
-			return pattern;
-	if (strncasecmp(name, SHIFT_PREFIX, prefix) || isspace((unsigned char)name[prefix]))
-		return PATTERNS;
-
-	/* Ports divide 2^32, so the low bits of a shift are all that matter. */
 	errno = 0;
-	*shift = strtoll(name + prefix, &end, 10);
-	return errno || end == name + prefix || *end ? PATTERNS : SHIFT;
+	*number = strtoll(text, &end, 10);
+	return !isspace((unsigned char)*text) && !errno && end != text && !*end;
+}
+
+/* Returns PATTERNS for an unknown name. */
+static enum pattern pattern_find(const char *name, long long *number)
+{
+	const size_t length = strcspn(name, ":");
+
+	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++)
+		if (!strncasecmp(name, names[pattern], length + 1) &&
+		    (!name[length] || read_number(name + length + 1, number)))
+			return pattern;
+	return PATTERNS;
 }
 
 /* SplitMix64: a counter, scrambled. The remainder's bias is below 2^-48. */
@@ -75,10 +81,18 @@ static uint32_t rotate_left(uint32_t port, unsigned int by, unsigned int bits)
 	return port << by | port >> (bits - by);
 }
 
+/* To swap two bits is to flip both if they differ. */
+static uint32_t swap_ends(uint32_t port, unsigned int bits)
+{
+	const uint32_t differ = (port ^ port >> (bits - 1)) & 1;
+
+	return port ^ differ ^ differ << (bits - 1);
+}
+
 int omega_pattern(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests)
 {
-	uint32_t shift = 0;
-	const enum pattern pattern = pattern_find(name, &shift);
+	long long number = 0;
+	const enum pattern pattern = pattern_find(name, &number);
 	unsigned int bits;
 
 	if (pattern == PATTERNS)
@@ -88,10 +102,12 @@ int omega_pattern(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 	bits = __builtin_ctz(ports);
 	if (pattern == TRANSPOSE && bits % 2)
 		return omega_result(-EDOM);
+	if (pattern == CUBE && (number < 0 || number >= bits))
+		return omega_result(-ERANGE);
 	if (pattern == NEIGHBOR)
-		shift = 1;
+		number = 1;
 	if (pattern == TORNADO)
-		shift = ports / 2 - 1;
+		number = ports / 2 - 1;
 
 	for (uint32_t src = 0; src < ports; src++) {
 		uint32_t dst, other;
@@ -109,6 +125,16 @@ int omega_pattern(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 		case SHUFFLE:
 			dst = rotate_left(src, 1, bits);
 			break;
+		case UNSHUFFLE:
+			dst = rotate_left(src, bits - 1, bits);
+			break;
+		case BUTTERFLY:
+			dst = swap_ends(src, bits);
+			break;
+		case EXCHANGE:
+		case CUBE:
+			dst = src ^ 1U << number;
+			break;
 		case TRANSPOSE:
 			dst = rotate_left(src, bits / 2, bits);
 			break;
@@ -119,7 +145,8 @@ int omega_pattern(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 			dests[other] = src;
 			break;
 		default:
-			dst = src + shift;
+			/* Ports divide 2^32, so the low bits of a shift are all that matter. */
+			dst = src + (uint32_t)number;
 		}
 		dests[src] = dst & (ports - 1);
 	}

@@ -13,7 +13,7 @@ extern "C" {
 /**
  * omega_pattern() - give each source the destination that a pattern names
  * @name: one that omega_pattern_name() lists, in any letter case, with a
- *	decimal number, which may be negative, in place of K
+ *	decimal number, which may be negative, in place of K or I
  * @ports: a power of two, 2 to %OMEGA_MAX_PORTS
  * @seed: chooses among the random patterns, the same way on every machine
  * @dests: out: @ports destinations
@@ -21,8 +21,9 @@ extern "C" {
  * Every pattern is a permutation but "uniform", which draws each destination
  * on its own.
  *
- * Return: 0, or -1 with ENOENT for an unknown name and EDOM for a number of
- * ports that the pattern does not fit: "transpose" needs a power of four.
+ * Return: 0, or -1 with ENOENT for an unknown name, ERANGE if "cube:I" names
+ * no bit of a port, and EDOM for a number of ports that the pattern does not
+ * fit: "transpose" needs a power of four.
  */
 int omega_pattern(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests);
 

@@ -20,6 +20,14 @@ static int naive_digit(const char *name, const char *src, unsigned int i)
 		return src[bits - 1 - i] == '1';
 	if (!strcmp(name, "shuffle"))
 		return src[(i + 1) % bits] == '1';
+	if (!strcmp(name, "unshuffle"))
+		return src[(i + bits - 1) % bits] == '1';
+	if (!strcmp(name, "butterfly"))
+		return src[i == 0 ? bits - 1 : i == bits - 1 ? 0 : i] == '1';
+	if (!strcmp(name, "exchange"))
+		return src[i] == (i == bits - 1 ? '0' : '1');
+	if (!strcmp(name, "cube:2"))
+		return src[i] == (i == bits - 3 ? '0' : '1');
 	if (!strcmp(name, "transpose"))
 		return src[(i + bits / 2) % bits] == '1';
 	return src[i] == '1';
@@ -47,6 +55,11 @@ TEST(bit_patterns_move_digits)
 		check_digits("bitcomp", bits);
 		check_digits("bitrev", bits);
 		check_digits("shuffle", bits);
+		check_digits("unshuffle", bits);
+		check_digits("butterfly", bits);
+		check_digits("exchange", bits);
+		if (bits > 2)
+			check_digits("cube:2", bits);
 		if (bits % 2 == 0)
 			check_digits("transpose", bits);
 	}
@@ -98,11 +111,13 @@ TEST(an_unknown_name_is_told_from_a_wrong_size)
 {
 	static const char *const unknown[] = {
 		"", "bit", "shift", "shift:", "shift:K", "shift:1x", "shift: 1",
-		"shift:99999999999999999999",
+		"shift:99999999999999999999", "cube", "cube:I", "exchange:1",
 	};
 
 	for (size_t i = 0; i < sizeof(unknown) / sizeof(*unknown); i++)
 		CHECK_ERRNO(omega_pattern(unknown[i], 8, 1, dests), ENOENT);
+	CHECK_ERRNO(omega_pattern("cube:3", 8, 1, dests), ERANGE);
+	CHECK_ERRNO(omega_pattern("cube:-1", 8, 1, dests), ERANGE);
 	CHECK_ERRNO(omega_pattern("transpose", 8, 1, dests), EDOM);
 	CHECK_ERRNO(omega_pattern("bitrev", 12, 1, dests), EDOM);
 	CHECK_ERRNO(omega_pattern("bitrev", 1, 1, dests), EDOM);
@@ -113,5 +128,6 @@ TEST(the_list_of_names_ends)
 {
 	CHECK_STR(omega_pattern_name(0), "uniform");
 	CHECK_STR(omega_pattern_name(9), "shift:K");
-	CHECK(!omega_pattern_name(10));
+	CHECK_STR(omega_pattern_name(13), "cube:I");
+	CHECK(!omega_pattern_name(14));
 }
