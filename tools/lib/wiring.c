@@ -69,6 +69,8 @@ void omega_wiring_follow(const struct omega_wiring *wiring, uint32_t src, uint32
 
 uint32_t omega_wiring_shuffle(const struct omega_wiring *wiring, uint32_t stage, uint32_t line)
 {
+	if (stage == wiring->stages)
+		return line;
 	return omega_shuffle(omega_wiring_geometry(wiring), stage, line);
 }
 
