@@ -22,6 +22,11 @@
  * - a trace: the packets in @trace are made.
  *
  * The last two are measured throughout, and end when the network is empty.
+ *
+ * Structs grow at the end, and zero in a new member keeps the old behaviour. An
+ * array's items may have any size from the one that they first had, up to 4,096
+ * bytes. Members that the caller's items lack are read as zero, and not written.
+ * Bytes that the module does not know must be zero, and are written as zero.
  */
 
 #define OMEGA_SIM_ONE			1000000000U
@@ -31,6 +36,13 @@
 #define OMEGA_SIM_MAX_BACKOFF		65535
 #define OMEGA_SIM_MAX_MEMORY_CYCLES	65536
 #define OMEGA_SIM_MAX_OUTSTANDING	1024
+#define OMEGA_SIM_MAX_LANES		16
+#define OMEGA_SIM_MAX_PLANES		1024
+#define OMEGA_SIM_MAX_BURST		65536
+#define OMEGA_SIM_MAX_FLOWS		16777216
+#define OMEGA_SIM_MAX_INTERVALS		100000
+/* Of a line of a trace, in cycles. Under wormhole, the limit is that of any length. */
+#define OMEGA_SIM_MAX_TRACE_LENGTH	16777216
 /* Of a timed run, warm-up included; and of any packet's latency. */
 #define OMEGA_SIM_MAX_CYCLES		4000000000U
 #define OMEGA_SIM_MAX_TRACE_CYCLE	0x4000000000000000ULL
@@ -45,11 +57,13 @@
  * @OMEGA_SIM_BUFFERED: it waits in a queue in the switch
  * @OMEGA_SIM_DROP: it is lost
  * @OMEGA_SIM_RETRY: its source tries again
+ * @OMEGA_SIM_WORMHOLE: its flits wait in the lanes that it holds
  */
 enum omega_sim_flow {
 	OMEGA_SIM_BUFFERED = 0,
 	OMEGA_SIM_DROP = 1,
 	OMEGA_SIM_RETRY = 2,
+	OMEGA_SIM_WORMHOLE = 3,
 };
 
 /**
@@ -57,15 +71,18 @@ enum omega_sim_flow {
  * @OMEGA_SIM_OUTPUT_QUEUES: queues are at switch outputs, not inputs.
  *	Buffered only.
  * @OMEGA_SIM_INSTANT_CREDIT: a slot can be filled in the cycle in which it is
- *	freed, not the next: a credit delay of 0. Buffered only.
+ *	freed, not the next: a credit delay of 0. Buffered and wormhole only.
  * @OMEGA_SIM_MEMORY: sources are processors, destinations are memory modules,
  *	and each packet is a fetch-and-add that is answered through a mirror
  *	network. Hot ones address the hot word, the others their module's
- *	ordinary word. Not with drop, nor with a trace.
+ *	ordinary word. Retry, or buffered without DAMQ; not with a trace.
  * @OMEGA_SIM_COMBINING: two requests for the hot word that meet in a queue go
  *	on as one. Buffered with memory only.
  * @OMEGA_SIM_DRY_RUN: check the request and set &omega_sim.bytes_needed, but
- *	run nothing, and neither read nor write any array
+ *	run nothing, and neither read nor write any array. Each line of a trace
+ *	is then taken for one packet.
+ * @OMEGA_SIM_DAMQ: an input's slots are one pool, from which any packet may
+ *	leave. Buffered with input queues only.
  */
 enum omega_sim_flags {
 	OMEGA_SIM_OUTPUT_QUEUES = 1 << 0,
@@ -73,6 +90,7 @@ enum omega_sim_flags {
 	OMEGA_SIM_MEMORY = 1 << 2,
 	OMEGA_SIM_COMBINING = 1 << 3,
 	OMEGA_SIM_DRY_RUN = 1 << 4,
+	OMEGA_SIM_DAMQ = 1 << 5,
 };
 
 /**
@@ -104,11 +122,31 @@ struct omega_sim_array {
  * @cycle: when the packet is made; no less than that of the item before
  * @src: source port
  * @dst: destination port
+ * @length: in cycles, or 0 for &omega_sim.length. Under wormhole the line is one
+ *	packet of that many flits. Otherwise it is cut into packets of
+ *	&omega_sim.length; it ends with the last, and is delivered if all are.
+ * @pad: must be zero
  */
 struct omega_sim_packet {
 	__aligned_u64 cycle;
 	__u32 src;
 	__u32 dst;
+	__u32 length;
+	__u32 pad;
+};
+
+/**
+ * struct omega_sim_rate - one flow of random traffic
+ * @src: source port; no less than that of the item before
+ * @dst: destination port
+ * @rate: its load, in billionths. Those of a source add up to at most one.
+ * @pad: must be zero
+ */
+struct omega_sim_rate {
+	__u32 src;
+	__u32 dst;
+	__u32 rate;
+	__u32 pad;
 };
 
 /**
@@ -124,6 +162,21 @@ struct omega_sim_delivery {
 	__u32 path;
 	__u32 fate;
 };
+
+/**
+ * struct omega_sim_arrival - what became of a message in a network that is stepped
+ * @id: as it was injected
+ * @cycle: in which it ended
+ * @delivery: as for a line of a trace
+ */
+struct omega_sim_arrival {
+	__aligned_u64 id;
+	__aligned_u64 cycle;
+	struct omega_sim_delivery delivery;
+};
+
+/* In place of a cycle. */
+#define OMEGA_SIM_NEVER			(~0ULL)
 
 /**
  * struct omega_sim_access - the answer to one fetch-and-add
@@ -149,6 +202,9 @@ struct omega_sim_access {
  * @flags: %OMEGA_SIM_PORT_SOURCE if it sends, %OMEGA_SIM_PORT_BYSTANDER if it
  *	never addresses the hot port
  * @pad: zero
+ * @offered_load: @offered as a load, in billionths; like every load, at most one
+ * @sent_load: the same for @sent
+ * @received_load: the same for @received
  */
 struct omega_sim_port {
 	__aligned_u64 offered;
@@ -157,6 +213,9 @@ struct omega_sim_port {
 	__aligned_u64 word;
 	__u32 flags;
 	__u32 pad;
+	__aligned_u64 offered_load;
+	__aligned_u64 sent_load;
+	__aligned_u64 received_load;
 };
 
 #define OMEGA_SIM_PORT_SOURCE		0x1
@@ -183,11 +242,43 @@ struct omega_sim_stage {
  * @packets: packets that it carried; under drop and retry, delivered ones
  * @occupancy: mean number of packets in the queue on this link, in billionths.
  *	An input queue is on the link that feeds it, an output queue on the
- *	link that it feeds.
+ *	link that it feeds. Under wormhole, flits in all its lanes.
+ * @load: @packets as a load, in billionths
+ *
+ * With planes, @packets is the sum over the planes, and the others the mean.
  */
 struct omega_sim_link {
 	__aligned_u64 packets;
 	__aligned_u64 occupancy;
+	__aligned_u64 load;
+};
+
+/**
+ * struct omega_sim_sample - one class of traffic in one interval
+ * @count: packets delivered
+ * @accepted: as in &struct omega_sim_class
+ * @network_latency: their mean, in billionths of a cycle; 0 if @count is
+ */
+struct omega_sim_sample {
+	__aligned_u64 count;
+	__aligned_u64 accepted;
+	__aligned_u64 network_latency;
+};
+
+/**
+ * struct omega_sim_interval - &omega_sim.interval measured cycles; the last may have fewer
+ * @cycle: its first, counted from the end of the warm-up
+ * @all: as in &struct omega_sim_result
+ * @hot: likewise
+ * @cold: likewise
+ * @bystanders: likewise
+ */
+struct omega_sim_interval {
+	__aligned_u64 cycle;
+	struct omega_sim_sample all;
+	struct omega_sim_sample hot;
+	struct omega_sim_sample cold;
+	struct omega_sim_sample bystanders;
 };
 
 /**
@@ -240,7 +331,9 @@ struct omega_sim_class {
 
 /**
  * struct omega_sim_result - what a run measured
- * @flags: %OMEGA_SIM_SATURATED if the backlog of a timed run kept growing
+ * @flags: of a timed run: %OMEGA_SIM_SATURATED if its backlog grows without end;
+ *	%OMEGA_SIM_UNSETTLED if it was too short for its figures to be those
+ *	of the steady state
  * @idle_latency: latency, or with memory the round trip, in an empty network
  * @cycles: measured cycles; for a trace or quota, the cycle in which the last
  *	packet met its fate
@@ -255,9 +348,9 @@ struct omega_sim_class {
  * @hops: stages crossed in the whole run, replies and failed tries included
  * @retries: tries that failed in the whole run, under retry
  * @combined: pairs of requests combined in the whole run
- * @switches: switches in the network, the mirror included
+ * @switches: switches that the sources can reach, in all planes and the mirror
  * @crosspoints: their inputs times their outputs, summed
- * @buffer_slots: packets that their queues and wait buffers can hold
+ * @buffer_slots: packets, or flits, that their queues and wait buffers can hold
  * @slowdown: with memory, the time that the processors took over the requests
  *	that were answered, divided by the time that they would have taken if
  *	every round trip were @idle_latency, in billionths; 0 if none was
@@ -269,6 +362,7 @@ struct omega_sim_class {
  * @hot: packets that were drawn as hot
  * @cold: the other packets of the sources that are not bystanders
  * @bystanders: the packets of bystanders
+ * @work: steps that the run took, each about as long as a hop
  */
 struct omega_sim_result {
 	__u32 flags;
@@ -295,9 +389,11 @@ struct omega_sim_result {
 	struct omega_sim_class hot;
 	struct omega_sim_class cold;
 	struct omega_sim_class bystanders;
+	__aligned_u64 work;
 };
 
 #define OMEGA_SIM_SATURATED		0x1
+#define OMEGA_SIM_UNSETTLED		0x2
 
 /**
  * struct omega_sim - argument of %OMEGA_IOC_SIMULATE
@@ -306,7 +402,8 @@ struct omega_sim_result {
  * @network: the geometry
  * @flow: &enum omega_sim_flow
  * @length: cycles that a packet takes to cross a link, at least 1
- * @buffer: packets that a queue holds, at least 1. Buffered only.
+ * @buffer: packets that a queue holds, or flits that a lane does, at least 1.
+ *	Buffered and wormhole only.
  * @backoff: a loser tries again after 1 + (0 to @backoff) cycles. Retry only.
  * @seed: of all random choices
  * @warmup: cycles before measuring starts. Timed runs only.
@@ -318,8 +415,7 @@ struct omega_sim_result {
  * @hot_port: the hot spot
  * @bystanders: number of sources, picked at random, that never address
  *	@hot_port. Not with @dests.
- * @sources: number of ports that send, or 0 for all. Source i is port
- *	i * ports / @sources, rounded down.
+ * @sources: number of ports that send, from port 0 on, or 0 for all
  * @outstanding: a processor with this many requests unanswered stalls; 0 for no
  *	limit. Memory only.
  * @memory_cycles: cycles that a module takes over a request, at least 1.
@@ -345,6 +441,20 @@ struct omega_sim_result {
  * @accesses: out, optional, with memory and a quota: ports * @quota
  *	&struct omega_sim_access, in the order of @addends; zero for a port
  *	that does not send
+ * @planes: networks side by side, at most one a source; 0 stands for 1. Source i
+ *	is port i / @planes of plane i % @planes. A fault is in every plane.
+ * @lanes: of each link, at least 1. Wormhole only.
+ * @burst: mean number of packets that a source makes back to back for one
+ *	destination, in billionths, at least one; 0 stands for one. Not with a
+ *	trace.
+ * @hot_from: the first cycle in which hot packets are made, counted from the
+ *	start of the warm-up. Only with @hot_fraction.
+ * @hot_until: likewise, the first in which they no longer are, or 0 for never
+ * @interval: cycles in each of @intervals. Timed runs only.
+ * @flows: in, optional: &struct omega_sim_rate, in order of source. In place of
+ *	@load, @dests, @sources and @bystanders; not with a trace.
+ * @intervals: out, with @interval: @cycles / @interval, rounded up,
+ *	&struct omega_sim_interval
  *
  * Errors: %EINVAL for an unknown flag or flow, padding, an option that does not
  * apply, one that is missing, a wrong count or item size, a trace out of order,
@@ -386,6 +496,14 @@ struct omega_sim {
 	struct omega_sim_array links;
 	struct omega_sim_array deliveries;
 	struct omega_sim_array accesses;
+	__u32 planes;
+	__u32 lanes;
+	__aligned_u64 burst;
+	__aligned_u64 hot_from;
+	__aligned_u64 hot_until;
+	__aligned_u64 interval;
+	struct omega_sim_array flows;
+	struct omega_sim_array intervals;
 };
 
 #define OMEGA_IOC_SIMULATE _IOWR(OMEGA_IOC_MAGIC, 0x20, struct omega_sim)
