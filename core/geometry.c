@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Checks numbers from outside against a geometry. */
+/* Makes a geometry, checks numbers from outside against it, and answers questions on it. */
 #include <linux/errno.h>
 #include <linux/log2.h>
 #include <linux/minmax.h>
@@ -115,4 +115,19 @@ int omega_geometry_fault_links(const struct omega_geometry *geo, const struct om
 	default:
 		return -EINVAL;
 	}
+}
+
+/* The routes that take @link, from any one source that can reach it. */
+struct omega_fan omega_geometry_fan(const struct omega_geometry *geo, u32 link)
+{
+	const u32 bits = geo->port_bits, shift = geo->shift[omega_link_level(geo, link)];
+	const u64 route = (u64)omega_low_bits(link, bits) << shift;
+	const u32 path = omega_low_bits(route >> bits, geo->path_bits), free = 1U << shift;
+
+	/* The window ends before the destination: the path's last bits are free too. */
+	if (shift >= bits)
+		return (struct omega_fan) { path, path + (free >> bits), 1, 0, geo->network.ports };
+
+	/* If the window starts inside the path number, its first bits are free. */
+	return (struct omega_fan) { path, geo->paths, free, omega_low_bits(route, bits), free };
 }

@@ -157,4 +157,28 @@ static inline u32 omega_shuffle(const struct omega_geometry *geo, u32 stage, u32
 	return omega_low_bits(line << bits, geo->port_bits) | line >> (geo->port_bits - bits);
 }
 
+/* How many of a source's last bits are still in the window at @level. */
+static inline u32 omega_source_bits(const struct omega_geometry *geo, u32 level)
+{
+	return geo->shift[level] > geo->path_bits ? geo->shift[level] - geo->path_bits : 0;
+}
+
+/**
+ * struct omega_fan - the routes from one source that share a link
+ * @path: the first of their paths
+ * @path_end: their paths are less than this
+ * @path_step: from each of their paths to the next
+ * @dst: the first of their destinations, which are the same on every path
+ * @dsts: how many those are, in a row
+ */
+struct omega_fan {
+	u32 path;
+	u32 path_end;
+	u32 path_step;
+	u32 dst;
+	u32 dsts;
+};
+
+struct omega_fan omega_geometry_fan(const struct omega_geometry *geo, u32 link);
+
 #endif /* OMEGA_GEOMETRY_H */

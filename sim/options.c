@@ -26,7 +26,7 @@ static bool options_apply(const struct omega_sim *sim)
 	return !(sim->flags & ~KNOWN_FLAGS) && !sim->pad && sim->flow <= OMEGA_SIM_RETRY &&
 	       !!sim->cycles + !!sim->quota + !random == 1 &&
 	       !(sim->planes | sim->lanes | sim->burst | sim->hot_from | sim->hot_until) &&
-	       !(sim->interval | sim->flows.count | sim->intervals.count) &&
+	       !(sim->interval | sim->flows.count | sim->intervals.count | sim->marks.count) &&
 	       needed(sim->length, true) &&
 	       needed(sim->buffer, buffered) &&
 	       optional(sim->flags & BUFFERED_FLAGS, buffered) &&

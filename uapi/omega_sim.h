@@ -282,6 +282,27 @@ struct omega_sim_interval {
 };
 
 /**
+ * struct omega_sim_mark - how things stood at one moment of a timed run
+ * @cycle: measured cycles so far
+ * @queued: about how many packets were at their sources
+ * @in_flight: packets in the network or in a memory module
+ * @count: packets delivered in the measured cycles so far
+ * @latency: the sum of their latencies
+ * @network_latency: likewise
+ */
+struct omega_sim_mark {
+	__aligned_u64 cycle;
+	__aligned_u64 queued;
+	__aligned_u64 in_flight;
+	__aligned_u64 count;
+	__aligned_u64 latency;
+	__aligned_u64 network_latency;
+};
+
+/* The measured cycles are cut in this many even periods. */
+#define OMEGA_SIM_PERIODS		30
+
+/**
  * struct omega_sim_latency - latency of packets delivered in the measured cycles
  * @count: number of packets; if 0, the rest is 0 and means nothing
  * @mean: in billionths of a cycle
@@ -331,9 +352,7 @@ struct omega_sim_class {
 
 /**
  * struct omega_sim_result - what a run measured
- * @flags: of a timed run: %OMEGA_SIM_SATURATED if its backlog grows without end;
- *	%OMEGA_SIM_UNSETTLED if it was too short for its figures to be those
- *	of the steady state
+ * @flags: %OMEGA_SIM_SATURATED if the backlog of a timed run grows without end
  * @idle_latency: latency, or with memory the round trip, in an empty network
  * @cycles: measured cycles; for a trace or quota, the cycle in which the last
  *	packet met its fate
@@ -393,7 +412,6 @@ struct omega_sim_result {
 };
 
 #define OMEGA_SIM_SATURATED		0x1
-#define OMEGA_SIM_UNSETTLED		0x2
 
 /**
  * struct omega_sim - argument of %OMEGA_IOC_SIMULATE
@@ -455,6 +473,9 @@ struct omega_sim_result {
  *	@load, @dests, @sources and @bystanders; not with a trace.
  * @intervals: out, with @interval: @cycles / @interval, rounded up,
  *	&struct omega_sim_interval
+ * @marks: out, optional, for a timed run: %OMEGA_SIM_PERIODS + 1
+ *	&struct omega_sim_mark, at the edges of the periods. They show whether the
+ *	run has settled.
  *
  * Errors: %EINVAL for an unknown flag or flow, padding, an option that does not
  * apply, one that is missing, a wrong count or item size, a trace out of order,
@@ -504,6 +525,7 @@ struct omega_sim {
 	__aligned_u64 interval;
 	struct omega_sim_array flows;
 	struct omega_sim_array intervals;
+	struct omega_sim_array marks;
 };
 
 #define OMEGA_IOC_SIMULATE _IOWR(OMEGA_IOC_MAGIC, 0x20, struct omega_sim)

@@ -63,7 +63,7 @@ static double naive_rate(const struct omega_sim *cell)
 	for (uint32_t i = 0; i < ports * cycles; i++)
 		if (drand48() < from_billionths(cell->load))
 			trace[count++] = (struct omega_sim_packet) {
-				i / ports, i % ports, lrand48() % ports
+				.cycle = i / ports, .src = i % ports, .dst = lrand48() % ports
 			};
 	sim_use_trace(&sim, trace, count);
 	seconds = -bench_cpu();

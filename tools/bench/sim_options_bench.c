@@ -84,7 +84,7 @@ static void traffic_options(struct omega_sim_packet *trace)
 		dests[port] = port * 37 % PORTS;
 	for (uint32_t i = 0; i < LINES; i++)
 		trace[i] = (struct omega_sim_packet) {
-			i / 77, lrand48() % PORTS, lrand48() % PORTS
+			.cycle = i / 77, .src = lrand48() % PORTS, .dst = lrand48() % PORTS
 		};
 
 	OPTION("an extra stage", BUFFERED, sim.network.extra_stages = 1);

@@ -103,47 +103,34 @@ static int set_bits(struct reach *reach, u64 *word, u64 bits)
 	return 0;
 }
 
-/* Loses every route from the source that takes @line at @level. */
-static int apply_link(struct reach *reach, u32 level, u32 line)
+/* Loses every route from the source that takes @link. */
+static int apply_link(struct reach *reach, u32 link)
 {
-	const struct omega_geometry *geo = reach->geo;
-	const u32 shift = geo->shift[level], port_bits = geo->port_bits;
-	const u64 route = (u64)line << shift;
-	const u32 path = omega_low_bits(route >> port_bits, geo->path_bits);
-	const u32 first = omega_low_bits(route, port_bits), count = 1U << shift;
+	const struct omega_fan fan = omega_geometry_fan(reach->geo, link);
 
-	/* The window ends before the destination: the path's last bits are free. */
-	if (shift >= port_bits) {
-		for (u32 i = 0; i < count >> port_bits; i++)
-			if (set_bits(reach, &reach->closed[path + i], 1))
+	for (u32 path = fan.path; path < fan.path_end; path += fan.path_step) {
+		if (fan.dsts == reach->geo->network.ports) {
+			if (set_bits(reach, &reach->closed[path], 1))
 				return -1;
-		return 0;
+			continue;
+		}
+		for (u32 dst = fan.dst; dst < fan.dst + fan.dsts; dst += 64)
+			if (set_bits(reach, &reach->lost[path * reach->words + dst / 64],
+				     omega_ones(fan.dsts) << (dst % 64)))
+				return -1;
 	}
-
-	/* If the window starts inside the path number, its first bits are free. */
-	for (u32 i = path; i < geo->paths; i += count)
-		for (u32 dst = first; dst < first + count; dst += 64)
-			if (set_bits(reach, &reach->lost[i * reach->words + dst / 64],
-				     omega_ones(count) << (dst % 64)))
-				return -1;
 	return 0;
-}
-
-/* How many of the source's last bits are still in the window at @level. */
-static u32 source_bits(const struct omega_geometry *geo, u32 level)
-{
-	return geo->shift[level] > geo->path_bits ? geo->shift[level] - geo->path_bits : 0;
 }
 
 static int apply_level(struct reach *reach, u32 level)
 {
 	const struct omega_geometry *geo = reach->geo;
 	const u32 first = omega_route_link(geo, omega_route(geo, reach->src, 0, 0), level);
-	const u32 end = first + (geo->network.ports >> source_bits(geo, level));
+	const u32 end = first + (geo->network.ports >> omega_source_bits(geo, level));
 
 	reach->log_start[level] = reach->log_length;
 	for (u32 link = first; omega_seek_bit(reach->broken, true, &link, end); link++)
-		if (apply_link(reach, level, omega_low_bits(link, geo->port_bits)))
+		if (apply_link(reach, link))
 			return -1;
 	return 0;
 }
@@ -186,14 +173,14 @@ static int move_to_source(struct reach *reach, u32 src)
 	const struct omega_geometry *geo = reach->geo;
 
 	while (reach->level <= geo->stages &&
-	       omega_low_bits(src ^ reach->src, source_bits(geo, reach->level)))
+	       omega_low_bits(src ^ reach->src, omega_source_bits(geo, reach->level)))
 		undo_level(reach, reach->level++);
 
 	reach->src = src;
 	while (reach->level) {
 		if (apply_level(reach, --reach->level))
 			return -1;
-		if (!source_bits(geo, reach->level)) {
+		if (!omega_source_bits(geo, reach->level)) {
 			find_cut(reach);
 			memcpy(reach->always, reach->cut, reach->words * sizeof(*reach->cut));
 		}

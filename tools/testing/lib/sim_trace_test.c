@@ -139,7 +139,7 @@ TEST(a_loser_backs_off_for_one_to_backoff_plus_one_cycles)
 	int seen[6] = {}, first_wins = 0;
 
 	for (uint32_t i = 0; i < 8000; i++)
-		trace[i] = (struct omega_sim_packet) { i / 2 * 10, i % 2, 0 };
+		trace[i] = (struct omega_sim_packet) { i / 2 * 10, i % 2, 0, 0, 0 };
 	sim_use_trace(&sim, trace, 8000);
 	sim.backoff = 3;
 	sim.deliveries = SIM_ARRAY(deliveries, 8000);
@@ -159,8 +159,8 @@ TEST(a_loser_backs_off_for_one_to_backoff_plus_one_cycles)
 TEST(gaps_of_any_length_are_skipped)
 {
 	const struct omega_sim_packet trace[] = {
-		{ 0, 1, 2 }, { 1000000000, 1, 2 }, { 1ULL << 40, 5, 0 },
-		{ OMEGA_SIM_MAX_TRACE_CYCLE, 3, 3 },
+		{ 0, 1, 2, 0, 0 }, { 1000000000, 1, 2, 0, 0 }, { 1ULL << 40, 5, 0, 0, 0 },
+		{ OMEGA_SIM_MAX_TRACE_CYCLE, 3, 3, 0, 0 },
 	};
 
 	for (uint32_t flow = 0; flow <= OMEGA_SIM_RETRY; flow++) {
@@ -200,7 +200,7 @@ TEST(ten_million_lines_fit)
 
 	/* A shift passes without conflict. */
 	for (uint32_t i = 0; i < count; i++)
-		trace[i] = (struct omega_sim_packet) { i / 16, i % 16, (i + 3) % 16 };
+		trace[i] = (struct omega_sim_packet) { i / 16, i % 16, (i + 3) % 16, 0, 0 };
 	sim_use_trace(&sim, trace, count);
 	result = run_embedded(sim);
 	CHECK_EQ(result.delivered, count);

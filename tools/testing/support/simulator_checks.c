@@ -331,7 +331,7 @@ static void refuse_unbuffered(enum omega_engine engine, struct omega_sim good)
 
 static void refuse_trace(enum omega_engine engine, struct omega_sim good)
 {
-	struct omega_sim_packet trace[] = { { 5, 1, 2 }, { 5, 7, 7 } };
+	struct omega_sim_packet trace[] = { { 5, 1, 2, 0, 0 }, { 5, 7, 7, 0, 0 } };
 
 	sim_use_trace(&good, trace, 2);
 	REFUSE(0, (void)0);
