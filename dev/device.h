@@ -12,8 +12,6 @@
 
 #include "core/cmd.h"
 
-#define OMEGA_MAX_LINK_MBPS	1000000
-
 /**
  * struct omega_port - a port of the shared fabric, as messages see it
  * @listener: NULL, or who receives what is sent to it

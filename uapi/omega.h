@@ -14,9 +14,14 @@
  * Every ioctl takes a struct that starts with its own size and a word of
  * flags. Structs only grow at the end, and zero in a new field keeps the old
  * behaviour. The module finds a command by the type and number of the ioctl,
- * not by its size bits, and accepts a struct longer than it knows if the
- * excess is zero. Fields named pad must be zero. Pointers travel as 64-bit
+ * not by its size bits. It accepts a struct of any size from the one that the
+ * command first had, and one longer than it knows if the excess is zero. The
+ * items of an array grow in the same way if the call gives their size, and
+ * otherwise never. Fields named pad must be zero. Pointers travel as 64-bit
  * numbers, and 32-bit callers see the same layout.
+ *
+ * A file uses one fabric: the default one, a named one or a private one. The
+ * first two kinds are called shared.
  *
  * All numbers count from 0. A link is numbered level * ports + line: level 0
  * holds the sources' own lines, and level s + 1 the outputs of stage s, top to
@@ -31,12 +36,15 @@
  * - EDOM: no network has that geometry.
  * - ERANGE: a port, path, tag, link or switch lies outside the network.
  * - EFAULT: a bad pointer.
- * - ENOMEM: the module, the caller's cgroup or the machine is out of memory.
+ * - ENOMEM: the user's share, the module, the caller's cgroup or the machine is
+ *   out of memory.
  * - EINTR: a signal arrived.
  * - ENOENT: the handle is not that of a circuit which this file holds.
  * - EBUSY: the file already uses a fabric.
- * - EPERM: the change needs CAP_SYS_ADMIN.
- * - EOPNOTSUPP: messages travel on the shared fabric only.
+ * - EEXIST: a fabric has that name already.
+ * - ENXIO: no fabric has that name.
+ * - EPERM: the call needs a capability.
+ * - EOPNOTSUPP: the call needs a shared fabric.
  * - EADDRINUSE: another file listens on the port.
  * - EISCONN: the file already listens on a port.
  * - ENOTCONN: the file listens on no port.
@@ -45,6 +53,9 @@
  * - EMSGSIZE: the buffer is too short for the next message, which is kept.
  * - ECONNRESET: the other end of a stream closed before the stream ended.
  * - EAGAIN: the call would have to wait, and was asked not to.
+ * - ETIMEDOUT: the time-out of a delivery passed.
+ * - EHOSTUNREACH: every path of a delivery crosses a fault.
+ * - EDEADLK: a delivery would wait for a circuit that its own file holds.
  * - EIO: a run failed its own check that packets are conserved, which is a bug.
  */
 
@@ -61,6 +72,11 @@
 #define OMEGA_MAX_SET_PATHS	262144
 #define OMEGA_MAX_FAULTS	65536
 #define OMEGA_MAX_MESSAGE	65536
+#define OMEGA_MAX_LINK_MBPS	1000000
+/* Of a fabric's name, with the zero that ends it. */
+#define OMEGA_NAME_BYTES	32
+
+#define OMEGA_DEFAULT_FABRIC	"omega"
 
 /* In place of a port or link: there is none. */
 #define OMEGA_NONE		0xffffffffU
@@ -88,6 +104,9 @@ struct omega_network {
 #define OMEGA_FEATURE_FABRIC	(1U << 0)
 #define OMEGA_FEATURE_SIMULATE	(1U << 1)
 #define OMEGA_FEATURE_MESSAGES	(1U << 2)
+/* Named fabrics, faults of a file, polled requests, OMEGA_IOC_USERS and OMEGA_IOC_DELIVER. */
+#define OMEGA_FEATURE_JOBS	(1U << 3)
+#define OMEGA_FEATURE_HOSTS	(1U << 4)
 
 /**
  * struct omega_info - OMEGA_IOC_INFO: describe the module and the file's fabric
@@ -135,7 +154,7 @@ struct omega_info {
  * @network: its geometry
  *
  * The fabric goes away with the file. Any ioctl but OMEGA_IOC_INFO and
- * OMEGA_IOC_SIMULATE that comes first ties the file to the shared fabric.
+ * OMEGA_IOC_SIMULATE that comes first ties the file to the default fabric.
  */
 struct omega_private {
 	__u32 size;
@@ -144,6 +163,46 @@ struct omega_private {
 };
 
 #define OMEGA_IOC_PRIVATE	_IOW(OMEGA_IOC_MAGIC, 0x01, struct omega_private)
+
+/**
+ * struct omega_create - OMEGA_IOC_CREATE: make a named fabric, and use it
+ * @size: sizeof(struct omega_create)
+ * @flags: zero
+ * @network: its geometry
+ * @link_mbps: the rate of its links, up to %OMEGA_MAX_LINK_MBPS; 0 for no pacing
+ * @pad: zero
+ * @name: a letter or digit, and then those or any of "._-". If it is empty,
+ *	the module writes a free name here.
+ *
+ * The fabric appears in /sys/class/omega, and goes when its last file closes.
+ */
+struct omega_create {
+	__u32 size;
+	__u32 flags;
+	struct omega_network network;
+	__u32 link_mbps;
+	__u32 pad;
+	char name[OMEGA_NAME_BYTES];
+};
+
+#define OMEGA_IOC_CREATE	_IOWR(OMEGA_IOC_MAGIC, 0x09, struct omega_create)
+
+/**
+ * struct omega_join - OMEGA_IOC_JOIN: use a named fabric
+ * @size: sizeof(struct omega_join)
+ * @flags: zero
+ * @name: its name
+ *
+ * Users other than its maker need CAP_SYS_ADMIN. Anybody may join
+ * %OMEGA_DEFAULT_FABRIC.
+ */
+struct omega_join {
+	__u32 size;
+	__u32 flags;
+	char name[OMEGA_NAME_BYTES];
+};
+
+#define OMEGA_IOC_JOIN		_IOW(OMEGA_IOC_MAGIC, 0x0a, struct omega_join)
 
 /* @dst is an XOR tag: a digit for each stage, so it fixes the path as well. */
 #define OMEGA_REQUEST_XOR	(1U << 0)
@@ -214,16 +273,29 @@ struct omega_answer {
 	__u32 holder_dst;
 };
 
+/*
+ * Wait without sleeping, on a shared fabric; @timeout_ns is zero. A request that
+ * is blocked stays in the queue, and the call fails with EAGAIN. poll() shows
+ * POLLOUT once it is answered, and the same call then gives the answer.
+ *
+ * A file has one such request for each source. Its next connect or set from
+ * that source takes its place, and OMEGA_RELEASE_ALL gives them all up.
+ */
+#define OMEGA_CONNECT_POLL	(1U << 0)
+
 /**
  * struct omega_connect - OMEGA_IOC_CONNECT: ask for one circuit
  * @size: sizeof(struct omega_connect)
- * @flags: zero
+ * @flags: 0 or %OMEGA_CONNECT_POLL
  * @request: what is wanted
  * @timeout_ns: how long to wait while the request is blocked: 0, nanoseconds
  *	or %OMEGA_FOREVER. Out: the time that is left, also after EINTR.
  * @answer: out: the answer
  *
- * A waiting request holds nothing, and counts once, when it is answered.
+ * A waiting request holds nothing, and counts once, when it is answered. Those
+ * that wait are served oldest first. One lets an older one that wants the same
+ * link go first, for a second at most and never past its own time-out. A request
+ * that does not wait is answered by circuits alone.
  */
 struct omega_connect {
 	__u32 size;
@@ -235,12 +307,18 @@ struct omega_connect {
 
 #define OMEGA_IOC_CONNECT	_IOWR(OMEGA_IOC_MAGIC, 0x02, struct omega_connect)
 
+/* Do not wait for messages that are on their way, as with O_NONBLOCK. */
+#define OMEGA_RELEASE_DONTWAIT	(1U << 1)
+
 /**
  * struct omega_release - OMEGA_IOC_RELEASE: give back one circuit
  * @size: sizeof(struct omega_release)
- * @flags: zero
+ * @flags: 0 or %OMEGA_RELEASE_DONTWAIT
  * @handle: the circuit
  * @refusals: out: how often it stood in the way of a request, waiting or not
+ *
+ * Messages that are still on their way keep the links until they arrive. The
+ * call waits for that, unless it may not or a signal comes; it succeeds anyway.
  */
 struct omega_release {
 	__u32 size;
@@ -253,6 +331,8 @@ struct omega_release {
 
 /* The requests are a set: all are granted at one instant, or none is. */
 #define OMEGA_BATCH_ALL_OR_NONE	(1U << 0)
+/* For a set, what OMEGA_CONNECT_POLL is for a request. Its source is that of its first member. */
+#define OMEGA_BATCH_POLL	(1U << 1)
 
 /**
  * struct omega_connect_batch - OMEGA_IOC_CONNECT_BATCH: ask for many circuits
@@ -266,7 +346,8 @@ struct omega_release {
  *
  * Requests are answered as if they came one after another, and all are checked
  * before the first is. In a set, the first member to fail is blocked or
- * unreachable, and the others are withdrawn.
+ * unreachable, and the others are withdrawn. A set does not wait if any member
+ * is unreachable.
  *
  * A set or a multicast is decided in one step, so its size is bounded: at most
  * %OMEGA_MAX_SET entries, with %OMEGA_MAX_SET_PATHS paths to choose from in all.
@@ -338,7 +419,10 @@ struct omega_stage_state {
 
 /* The file that took the snapshot holds the circuit. */
 #define OMEGA_CIRCUIT_MINE	(1U << 0)
-/* A fault has cut it: it carries nothing, even once the fault is cleared. */
+/*
+ * A fault has cut it: it takes no more messages, even once the fault is cleared.
+ * poll() shows POLLPRI while a file holds such a circuit.
+ */
 #define OMEGA_CIRCUIT_CUT	(1U << 1)
 
 /**
@@ -418,18 +502,21 @@ struct omega_fault {
 #define OMEGA_FAULTS_CLEAR	(1U << 0)
 /* First mend everything; with an empty list, only that. */
 #define OMEGA_FAULTS_REPLACE	(1U << 1)
+/* Change the file's own faults, which end with it, and not the lasting ones. */
+#define OMEGA_FAULTS_OWN	(1U << 2)
 
 /**
  * struct omega_faults - OMEGA_IOC_SET_FAULTS and OMEGA_IOC_GET_FAULTS
  * @size: sizeof(struct omega_faults)
- * @flags: to set, at most one OMEGA_FAULTS_* bit; to get, zero
+ * @flags: to set, OMEGA_FAULTS_* bits, but not both of the first two; to get, zero
  * @count: entries in @faults; to set, at most %OMEGA_MAX_FAULTS
  * @total: out: faults in the fabric. To get them all, @count must be no less.
  * @faults: pointer to an array of &struct omega_fault
  *
- * A change takes effect at one instant. On the shared fabric it needs
- * CAP_SYS_ADMIN, and outlasts the file. To break what is broken, or mend what
- * is whole, does nothing. Faults are listed in the order of their links.
+ * A fabric has lasting faults, and each file may have its own. A link or switch
+ * is broken while any of those says so. A change takes effect at one instant,
+ * and on the default fabric it needs CAP_SYS_ADMIN. Faults are listed in the
+ * order of their links, each once, whoever has it.
  */
 struct omega_faults {
 	__u32 size;
@@ -441,6 +528,75 @@ struct omega_faults {
 
 #define OMEGA_IOC_SET_FAULTS	_IOWR(OMEGA_IOC_MAGIC, 0x07, struct omega_faults)
 #define OMEGA_IOC_GET_FAULTS	_IOWR(OMEGA_IOC_MAGIC, 0x08, struct omega_faults)
+
+/**
+ * enum omega_user_kind - what a process has or does on a fabric
+ * @OMEGA_USER_CIRCUIT: it holds the circuit from @src to @dst and @count - 1
+ *	other destinations
+ * @OMEGA_USER_WAITER: it waits with a request or set of @count entries, of
+ *	which the one from @src to @dst cannot have @link. That is held from
+ *	@holder_src or, if that is %OMEGA_NONE, wanted by an older waiter.
+ * @OMEGA_USER_LISTENER: it listens at @dst, where @count messages are queued
+ * @OMEGA_USER_SENDER: it waits for room at @dst, for a message from @src to
+ *	@count destinations
+ * @OMEGA_USER_FAULTS: it has @count faults of its own
+ */
+enum omega_user_kind {
+	OMEGA_USER_CIRCUIT = 1,
+	OMEGA_USER_WAITER = 2,
+	OMEGA_USER_LISTENER = 3,
+	OMEGA_USER_SENDER = 4,
+	OMEGA_USER_FAULTS = 5,
+};
+
+/**
+ * struct omega_user - one use of a fabric; what does not apply is %OMEGA_NONE
+ * @kind: an &enum omega_user_kind, which explains the fields after @pid
+ * @pid: the process that last called on the file, as the caller's pid namespace
+ *	sees it; 0 if it does not
+ * @src: a source port
+ * @dst: a destination port
+ * @count: a number
+ * @link: a link
+ * @holder_src: a source port
+ * @pad: zero
+ */
+struct omega_user {
+	__u32 kind;
+	__u32 pid;
+	__u32 src;
+	__u32 dst;
+	__u32 count;
+	__u32 link;
+	__u32 holder_src;
+	__u32 pad;
+};
+
+/**
+ * struct omega_users - OMEGA_IOC_USERS: learn who uses a shared fabric, and who waits
+ * @size: sizeof(struct omega_users)
+ * @flags: zero
+ * @count: entries in @users
+ * @total: out: uses of the fabric. To get them all, @count must be no less.
+ * @users: pointer to an array of &struct omega_user. Circuits come by source,
+ *	and waiters oldest first.
+ * @waited: out: requests and sets that have begun to wait
+ * @wait_ns: out: the time that those which are done spent waiting
+ * @stage_waited: out: @waited, by the stage whose link was first in the way;
+ *	stage 0 also counts the sources' lines
+ */
+struct omega_users {
+	__u32 size;
+	__u32 flags;
+	__u32 count;
+	__u32 total;
+	__aligned_u64 users;
+	__aligned_u64 waited;
+	__aligned_u64 wait_ns;
+	__aligned_u64 stage_waited[OMEGA_MAX_STAGES];
+};
+
+#define OMEGA_IOC_USERS		_IOWR(OMEGA_IOC_MAGIC, 0x0b, struct omega_users)
 
 /*
  * Take one stream at a time. While one is open, other senders find the queue
@@ -454,7 +610,7 @@ struct omega_faults {
  * struct omega_listen - OMEGA_IOC_LISTEN: receive what is sent to a port
  * @size: sizeof(struct omega_listen)
  * @flags: OMEGA_LISTEN_* bits
- * @port: a destination port of the shared fabric
+ * @port: a destination port of a shared fabric
  * @pad: zero
  *
  * The file has the port to itself until it is closed. Each read() or
@@ -470,7 +626,7 @@ struct omega_listen {
 
 #define OMEGA_IOC_LISTEN	_IOW(OMEGA_IOC_MAGIC, 0x10, struct omega_listen)
 
-/* Fail with EAGAIN rather than wait for the other end, as O_NONBLOCK does. */
+/* Do not sleep, as with O_NONBLOCK: fail with EAGAIN rather than wait for the other end. */
 #define OMEGA_MESSAGE_DONTWAIT	(1U << 0)
 /* More of this stream follows. An empty message with this flag is not queued. */
 #define OMEGA_MESSAGE_MORE	(1U << 1)
@@ -481,14 +637,16 @@ struct omega_listen {
  * struct omega_send - OMEGA_IOC_SEND: send a message over a circuit
  * @size: sizeof(struct omega_send)
  * @flags: OMEGA_MESSAGE_* bits
- * @handle: a circuit of the shared fabric that this file holds
+ * @handle: a circuit of a shared fabric that this file holds
  * @data: pointer to the bytes
  * @length: how many, at most %OMEGA_MAX_MESSAGE
  * @pad: zero
  *
- * The call takes @length divided by the link rate, blocking or not. On success
- * the message is queued at every destination; after an error, at none. After
- * EAGAIN, poll() shows POLLOUT when it is worth trying again.
+ * A message is on the links for @length divided by their rate, and can be read
+ * only after that. A blocking call returns then, and any other at once. On
+ * success the message has its place at every destination; after an error, at
+ * none. After EAGAIN the source keeps its turn, even if the circuit is released,
+ * and poll() shows POLLOUT when it is worth trying again.
  */
 struct omega_send {
 	__u32 size;
@@ -545,7 +703,7 @@ struct omega_drain {
 #define OMEGA_IOC_DRAIN		_IOWR(OMEGA_IOC_MAGIC, 0x13, struct omega_drain)
 
 /**
- * struct omega_totals - OMEGA_IOC_TOTALS: count the shared fabric's messages
+ * struct omega_totals - OMEGA_IOC_TOTALS: count a shared fabric's messages
  * @size: sizeof(struct omega_totals)
  * @flags: zero
  * @messages: out: messages queued, a multicast once for each destination
@@ -561,6 +719,54 @@ struct omega_totals {
 };
 
 #define OMEGA_IOC_TOTALS	_IOWR(OMEGA_IOC_MAGIC, 0x14, struct omega_totals)
+
+/* While faults leave no path, wait for them to be mended. */
+#define OMEGA_DELIVER_OUTLAST	(1U << 3)
+
+/**
+ * enum omega_delay - what a delivery waits for
+ * @OMEGA_DELAY_CIRCUIT: a link that another circuit holds
+ * @OMEGA_DELAY_ROOM: room at a listener, or the end of the stream that it takes
+ * @OMEGA_DELAY_FAULT: the mending of a fault
+ */
+enum omega_delay {
+	OMEGA_DELAY_CIRCUIT = 1,
+	OMEGA_DELAY_ROOM = 2,
+	OMEGA_DELAY_FAULT = 3,
+};
+
+/**
+ * struct omega_deliver - OMEGA_IOC_DELIVER: connect, send one message, and release
+ * @size: sizeof(struct omega_deliver)
+ * @flags: %OMEGA_MESSAGE_MORE, %OMEGA_MESSAGE_CONTINUES and %OMEGA_DELIVER_OUTLAST
+ * @requests: pointer to a &struct omega_request, and to any branches after it
+ * @data: pointer to the bytes
+ * @count: entries in @requests
+ * @length: how many bytes, at most %OMEGA_MAX_MESSAGE
+ * @timeout_ns: how long to wait in all, with or without O_NONBLOCK: 0,
+ *	nanoseconds or %OMEGA_FOREVER. Time on the links does not count.
+ *	Out: the time that is left.
+ * @answer: out: the latest answer to the request, with no handle
+ * @delay: out: after ETIMEDOUT, an &enum omega_delay; otherwise 0
+ * @pad: zero
+ *
+ * The call holds no link while it waits for room, and finds another path if a
+ * fault cuts its own. It obeys SA_RESTART. After an error nothing was sent.
+ */
+struct omega_deliver {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 requests;
+	__aligned_u64 data;
+	__u32 count;
+	__u32 length;
+	__aligned_u64 timeout_ns;
+	struct omega_answer answer;
+	__u32 delay;
+	__u32 pad;
+};
+
+#define OMEGA_IOC_DELIVER	_IOWR(OMEGA_IOC_MAGIC, 0x15, struct omega_deliver)
 
 #include "omega_sim.h"
 

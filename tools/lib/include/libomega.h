@@ -35,15 +35,30 @@ struct omega;
  * @network: the geometry of a private fabric, or NULL for the shared fabric
  * @engine: where it runs
  *
- * The shared fabric lives in the kernel: an embedded session without @network
- * can simulate, and gives ENODEV for the rest.
+ * The shared fabric is the one that OMEGA_FABRIC in the environment names, or
+ * else the default one. It lives in the kernel: an embedded session without
+ * @network can simulate, and gives ENODEV for the rest. With %OMEGA_ENGINE_AUTO,
+ * a private fabric that the kernel has no memory for is embedded.
  *
  * Return: the session. Besides the errors of open(2), EPROTO means that the
  * module is older than the library; %OMEGA_ENGINE_AUTO passes over such a one.
  */
 struct omega *omega_open(const struct omega_network *network, enum omega_engine engine);
 
-/* Releases the session's circuits and port. NULL is ignored. */
+/*
+ * Makes a named fabric, which lasts while any session uses it. With a NULL @name
+ * it gets a free one. &struct omega_create has the rules.
+ */
+struct omega *omega_create(const char *name, const struct omega_network *network,
+			   uint32_t link_mbps);
+
+/* Starts a session on the fabric called @name. ENXIO if there is none. */
+struct omega *omega_join(const char *name);
+
+/* The name of the session's fabric, or NULL if that is private. */
+const char *omega_name(const struct omega *session);
+
+/* Releases the session's circuits, port and own faults. NULL is ignored. */
 void omega_close(struct omega *session);
 
 /* OMEGA_ENGINE_KERNEL or OMEGA_ENGINE_EMBEDDED. */
@@ -77,6 +92,13 @@ int omega_connect_batch(struct omega *session, const struct omega_request *reque
 int omega_connect_set(struct omega *session, const struct omega_request *requests,
 		      uint32_t count, uint64_t timeout_ns, struct omega_answer *answers);
 
+/*
+ * For an event loop: asks for a request, a multicast or a set, and never sleeps.
+ * After EAGAIN it waits in the queue; call again when omega_fd() shows POLLOUT.
+ */
+int omega_connect_poll(struct omega *session, const struct omega_request *requests,
+		       uint32_t count, struct omega_answer *answers);
+
 int omega_release(struct omega *session, uint64_t handle);
 int omega_release_all(struct omega *session);
 
@@ -85,12 +107,18 @@ int omega_snapshot(struct omega *session, struct omega_counters *counters,
 		   struct omega_stage_state *stages, struct omega_circuit_state *circuits,
 		   struct omega_link_state *links);
 
-/* @flags is 0 to break what is listed, or one of OMEGA_FAULTS_*. */
+/* @flags is 0 to break what is listed for good, or OMEGA_FAULTS_* bits. */
 int omega_set_faults(struct omega *session, uint32_t flags, const struct omega_fault *faults,
 		     uint32_t count);
 
 /* Returns all faults, in an array for the caller to free(), even if it is empty. */
 struct omega_fault *omega_get_faults(struct omega *session, uint32_t *count);
+
+/*
+ * Returns every use of a shared fabric, in an array for the caller to free(), even
+ * if it is empty. @totals gets their number, in @totals->total, and the counts of waits.
+ */
+struct omega_user *omega_get_users(struct omega *session, struct omega_users *totals);
 
 /* Messages */
 
@@ -114,18 +142,26 @@ int omega_receive(struct omega *session, void *data, uint32_t capacity,
  * @length: its size
  * @flags: OMEGA_MESSAGE_MORE and OMEGA_MESSAGE_CONTINUES
  *
- * Claims a circuit, sends and releases. If the claim is blocked or a fault cuts
- * the circuit, it waits a short random time and tries again, on any free path.
- * It holds no link while the listener's queue is full. After standing in the
- * way of others, it pauses for long enough to let them in.
+ * Waits its turn for a circuit, sends and releases. If a fault cuts the circuit,
+ * it takes any other path. It holds no link while the listener's queue is full,
+ * and obeys SA_RESTART.
  *
  * Return: 0 once the message is queued. EHOSTUNREACH means that every path
- * crosses a fault.
+ * crosses a fault, and EDEADLK that the session's own circuits are in the way.
  */
 int omega_deliver(struct omega *session, const struct omega_request *requests, uint32_t count,
 		  const void *data, uint32_t length, uint32_t flags);
 
-/* Waits until all that the session sent is read. ECONNRESET if some never was. */
+/*
+ * The same, but fails with ETIMEDOUT once it has waited for @timeout_ns, and takes
+ * OMEGA_DELIVER_OUTLAST in @flags. Unless @outcome is NULL, it gets the call's
+ * struct: the time left, the latest answer, and what it was waiting for.
+ */
+int omega_deliver_timed(struct omega *session, const struct omega_request *requests,
+			uint32_t count, const void *data, uint32_t length, uint32_t flags,
+			uint64_t timeout_ns, struct omega_deliver *outcome);
+
+/* Waits until all that the session sent is read. ECONNRESET if more was lost since last time. */
 int omega_drain(struct omega *session);
 
 /* Wiring: arithmetic that needs no session */
