@@ -3,10 +3,11 @@
 # make            omegactl and libomega; omega.ko too if there are kernel headers
 # make module     omega.ko, for the running kernel or for KDIR=
 # make demo       route through the module in a throwaway guest
-# make test       every quick test, on the host and in guests
+# make test       the quick tests, on the host and in guests
+# make test-all   those, and the other kernels, 32-bit programs and sanitizers
 # make lint       style and type checks; FILES=... checks the style of those alone
 # make bench | fuzz | soak | coverage
-# make install | uninstall | deb | clean
+# make install | uninstall | deb | version | clean
 #
 # Everything is written under BUILD. CC, CFLAGS, CPPFLAGS and LDFLAGS are yours.
 
@@ -27,7 +28,7 @@ else
 show = @printf '  %-7s %s\n' $(1) $@;
 endif
 
-.PHONY: all module clean
+.PHONY: all module version clean
 all: tools
 ifneq ($(wildcard $(KDIR)/Makefile)$(filter-out file,$(origin KDIR)),)
 all: module
@@ -36,6 +37,9 @@ endif
 module:
 	+@tools/build-module '$(KDIR)' $(BUILD)/module
 	@cp $(BUILD)/module/omega.ko $(BUILD)/omega.ko
+
+version:
+	@echo $(VERSION)
 
 clean:
 	rm -rf $(BUILD)

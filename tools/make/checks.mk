@@ -6,31 +6,41 @@ JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 1200
 export BUILD JOBS
 
-TEST_PACKAGES := $(TOOL_PACKAGES) bats jq gnuplot-nox parallel fonts-dejavu-core bsdutils
+TEST_PACKAGES := $(TOOL_PACKAGES) bats jq gnuplot-nox parallel fonts-dejavu-core bsdutils scdoc \
+	iproute2 iputils-ping iperf3 tcpdump redis-tools mpich libmpich-dev
 CROSS32_PACKAGES := gcc-i686-linux-gnu libc6-dev-i386-cross
 FUZZ_PACKAGES := clang libclang-rt-dev
 
 build = $(MAKE) -s V=0 $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test test-programs fuzz-programs lint fuzz soak coverage bench
+.PHONY: demo test test-all test-programs fuzz-programs lint fuzz soak coverage bench
 
+# A newer compiler's warnings must not stop a first look.
 demo:
-	@tools/omega-vm -- tools/vm/demo
+	@WERROR= tools/vm/demo
 
 fuzz-programs:
 	@tools/need-packages $(TOOL_PACKAGES) $(FUZZ_PACKAGES)
 	+@$(build) BUILD=$(BUILD)/fuzz CC=clang fuzzers \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
-test-programs:
+# Debian's redis-server package would start a service. All that the tests need
+# of it is this link: the program in redis-tools is the server under that name.
+$(BUILD)/redis-server:
+	@mkdir -p $(@D) && ln -sf /usr/bin/redis-check-rdb $@
+
+test-programs: $(BUILD)/redis-server
 	@tools/need-packages $(TEST_PACKAGES)
+	@echo 'Building the tests'
 	+@$(build) tools examples tests
 
 # SUITES='lib/* guest/6.12' picks suites by shell pattern.
-test:
-	@tools/need-packages $(TEST_PACKAGES) $(CROSS32_PACKAGES) $(FUZZ_PACKAGES) scdoc
-	@echo 'Building the tests'
-	+@$(build) test-programs
+test: test-programs
+	@set -f; TIERS=quick tools/testing/run $(SUITES)
+
+# TIERS=slow leaves out what "make test" runs.
+test-all: test-programs
+	@tools/need-packages $(CROSS32_PACKAGES)
 	+@$(build) fuzz-programs
 	+@$(build) BUILD=$(BUILD)/32 CC=i686-linux-gnu-gcc LDFLAGS=-static device-tests
 	+@$(build) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
@@ -53,7 +63,7 @@ coverage:
 	@$(instrumented) tools/testing/support/coverage
 
 # ONLY='sim plan' picks benchmarks by name.
-bench:
+bench: $(BUILD)/redis-server
 	@tools/need-packages $(TEST_PACKAGES)
 	+@$(build) tools benches
 	@tools/bench/run $(ONLY)

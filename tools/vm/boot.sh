@@ -20,7 +20,7 @@ quoted() {
 
 # write_job COMMAND...
 write_job() {
-	local name size merged=0 environment=(
+	local name size modules merged=0 environment=(
 		"PATH=$BUILD:/usr/local/bin:/usr/bin:/usr/sbin:/bin:/sbin:$PATH"
 		"OMEGA_KO=$module" "OMEGA_KERNEL=$kernel" "OMEGA_BUILD=$BUILD" "HOME=${HOME:-/}"
 	)
@@ -32,11 +32,12 @@ write_job() {
 			;;
 		esac
 	done
+	modules=$(realpath "$entry/lib/modules/$release")
 	# Two streams that end in one place keep their order.
 	[[ /dev/stdout -ef /dev/stderr ]] && merged=1
 	size=$( ((terminal)) && stty size) || true
 
-	for name in entry module params load writable terminal size merged PWD; do
+	for name in modules release module params load writable terminal size merged PWD; do
 		echo "job_${name,,}=$(quoted "${!name}")"
 	done >"$job/settings"
 	echo "set -- $(quoted "${environment[@]}" "$@")" >"$job/command"
@@ -80,8 +81,8 @@ exec_guest() {
 	local line
 
 	read -ra line <<<"loglevel=5 panic=-1 panic_on_warn=1 oops=panic $append"
-	has_kunit "$kernel" && line+=("kunit.enable=$kunit")
-	if [[ $kernel == uml ]]; then
+	has_kunit && line+=("kunit.enable=$kunit")
+	if is_uml; then
 		exec_uml "${line[@]}"
 	else
 		exec_qemu "${line[@]}"

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # shellcheck shell=bash disable=SC2034
-# Messages, and the cache that all checkouts share.
+# Messages, the tools, and the cache that all checkouts share.
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 CACHE=${OMEGA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/omega}
 BUILD=$(cd "$TOP" && realpath -m "${BUILD:-build}")
 JOBS=${JOBS:-$(nproc)}
+PATH=$PATH:/usr/sbin:/sbin
 
 # A make that calls these scripts must not pass its settings on to a kernel's.
 unset MAKEFLAGS MFLAGS MAKELEVEL
@@ -21,6 +22,11 @@ die() {
 
 need() {
 	"$TOP/tools/need-packages" "$@" || exit 125
+}
+
+# has_option KDIR NAME: whether that kernel has CONFIG_NAME
+has_option() {
+	grep -q "^CONFIG_$2=" "$1/.config"
 }
 
 # A short name for what is on standard input
@@ -61,4 +67,14 @@ quietly() {
 	output=$("$@" 2>&1) && return
 	tail -n 60 <<<"$output" >&2
 	die "failed: $*"
+}
+
+build_tools() {
+	local make=(make -sC "$TOP" BUILD="$(realpath -m --relative-base="$TOP" "$BUILD")")
+
+	"${make[@]}" -q tools &>/dev/null && return
+	"${make[@]}" tool-packages >&2 || exit 125
+	say "building the tools"
+	mkdir -p "$BUILD"
+	quietly flock "$BUILD/.lock" "${make[@]}" -j"$JOBS" tools
 }
