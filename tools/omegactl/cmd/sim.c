@@ -4,10 +4,13 @@
 
 #include "fabric/target.h"
 #include "picture/picture.h"
+#include "simulate/columns.h"
+#include "simulate/plot.h"
 #include "simulate/report.h"
 
 struct config {
 	struct grid grid;
+	struct plot_options plot;
 	const char *picture;
 };
 
@@ -24,6 +27,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &config->grid;
+		state->child_inputs[1] = &config->plot;
 		return 0;
 	case 'o':
 		config->picture = arg;
@@ -38,7 +42,7 @@ static void draw_run(const struct run *run, const struct config *config)
 	const uint64_t geometry = OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) |
 				  OPTION_BIT(OPT_EXTRA_STAGES);
 	const uint64_t shown = grid_fixed(&config->grid) | OPTION_BIT(OPT_LOAD);
-	char *typed = settings_describe(&run->settings, shown & ~geometry, SIZE_MAX);
+	char *typed = settings_in_words(&run->settings, shown & ~geometry, SIZE_MAX);
 	char *caption = as_utf8(typed);
 
 	picture_draw_load(config->picture, &(struct picture_load) {
@@ -54,7 +58,9 @@ static void draw_run(const struct run *run, const struct config *config)
 
 int cmd_sim(int argc, char **argv)
 {
-	const struct argp_child children[] = { { .argp = grid_argp() }, {} };
+	const struct argp_child children[] = {
+		{ .argp = grid_argp() }, { .argp = &plot_argp }, {}
+	};
 	const struct argp argp = {
 		.options = options,
 		.parser = parse_option,
@@ -65,8 +71,10 @@ int cmd_sim(int argc, char **argv)
 		.children = children,
 	};
 	struct config config = {};
+	struct selection selection = {};
 	const char *given[OPTIONS];
 	struct omega *session;
+	struct plot *plot;
 	struct run *run;
 
 	parse_arguments(&argp, argc, argv, &config);
@@ -79,17 +87,29 @@ int cmd_sim(int argc, char **argv)
 	grid_point(&config.grid, 0, given);
 	for (enum option_id id = 0; id < OPTIONS; id++)
 		settings_require(&run->settings, id, given[id]);
+	if (config.grid.columns)
+		selection_init(&selection, config.grid.columns, &config.grid, run);
+	plot = plot_new(&config.plot, &config.grid, run);
 
 	session = session_open(NULL, config.grid.engine);
 	run_execute(run, session);
 	run_require(run);
 
-	out_begin();
-	report_run(run, session, config.grid.details);
-	out_end();
+	if (config.grid.columns) {
+		selection_show(&selection, run, NULL, 0);
+	} else {
+		out_begin();
+		report_run(run, config.grid.details);
+		out_end();
+	}
 	if (config.picture)
 		draw_run(run, &config);
+	if (plot) {
+		plot_add(plot, 0, run);
+		plot_finish(plot);
+	}
 
+	selection_free(&selection);
 	run_free(run);
 	omega_close(session);
 	grid_free(&config.grid);

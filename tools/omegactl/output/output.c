@@ -384,10 +384,15 @@ void out_fields(const struct field *fields, size_t count)
 	}
 }
 
-void out_table(const char *key)
+void out_table_more(const char *key)
 {
 	out_array(key);
 	has_table = true;
+}
+
+void out_table(const char *key)
+{
+	out_table_more(key);
 	if (out_format == FORMAT_TEXT)
 		has_header = false;
 }

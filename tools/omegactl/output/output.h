@@ -99,6 +99,8 @@ void out_fields(const struct field *fields, size_t count);
 
 /* Opens an array of rows. They all have the same fields. */
 void out_table(const char *key);
+/* The same, but in text its rows go on under the header of the table before, if there was one. */
+void out_table_more(const char *key);
 /* The table's header, which its first row would write; for a table that may stay empty. */
 void out_header(const struct field *fields, size_t count);
 void out_row(const struct field *fields, size_t count);

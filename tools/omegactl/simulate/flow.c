@@ -11,7 +11,7 @@ static error_t flow_parse(int key, char *arg, struct argp_state *state)
 	struct flow_options *options = state->input;
 	const enum option_id id = key - KEY_OPTION;
 
-	if (id < OPT_FLOW || id > OPT_BACKOFF)
+	if (id < OPT_FLOW || id > OPT_PLANES)
 		return ARGP_ERR_UNKNOWN;
 	options->given[id] = arg;
 	options->first = options->first ?: sim_options[id].flag;
@@ -24,7 +24,7 @@ const struct argp *flow_argp(void)
 	static const struct argp argp = { .options = options, .parser = flow_parse };
 	struct argp_option *next = options + 1;
 
-	for (enum option_id id = OPT_FLOW; id <= OPT_BACKOFF; id++)
+	for (enum option_id id = OPT_FLOW; id <= OPT_PLANES; id++)
 		if (id != OPT_LENGTH)
 			*next++ = option_for_argp(id);
 	return &argp;
@@ -37,8 +37,12 @@ void flow_fill(struct omega_sim *sim, const struct settings *settings)
 	sim->flow = of[OPT_FLOW].number;
 	sim->buffer = of[OPT_BUFFER].number;
 	sim->backoff = of[OPT_BACKOFF].number;
-	if (of[OPT_QUEUEING].number)
+	sim->lanes = of[OPT_LANES].number;
+	sim->planes = of[OPT_PLANES].number > 1 ? of[OPT_PLANES].number : 0;
+	if (of[OPT_QUEUEING].number == QUEUEING_OUTPUT)
 		sim->flags |= OMEGA_SIM_OUTPUT_QUEUES;
+	if (of[OPT_QUEUEING].number == QUEUEING_DAMQ)
+		sim->flags |= OMEGA_SIM_DAMQ;
 	if (of[OPT_CREDIT_DELAY].set && !of[OPT_CREDIT_DELAY].number)
 		sim->flags |= OMEGA_SIM_INSTANT_CREDIT;
 }

@@ -18,6 +18,9 @@
 #include "output/output.h"
 #include "output/save.h"
 
+/* Of a PNG, in pixels. */
+#define SLIDE_WIDTH 1920
+
 void gnuplot_start(struct gnuplot *gnuplot)
 {
 	char *const argv[] = { "gnuplot", "--default-settings", NULL };
@@ -59,14 +62,16 @@ void gnuplot_start(struct gnuplot *gnuplot)
 
 void gnuplot_terminal(struct gnuplot *gnuplot, const char *file, int width, int height)
 {
+	const double zoom = (double)SLIDE_WIDTH / width;
 	const char *format = strrchr(file, '.');
 
 	fputs("set encoding utf8\nset terminal ", gnuplot->script);
 	if (!strcasecmp(format, ".pdf"))
-		fprintf(gnuplot->script, "pdfcairo size %gin,%gin fontscale 0.55", width / 100.0,
-			height / 100.0);
+		fprintf(gnuplot->script, "pdfcairo size %gin,%gin fontscale 0.55 linewidth 1.4",
+			width / 100.0, height / 100.0);
 	else if (!strcasecmp(format, ".png"))
-		fprintf(gnuplot->script, "pngcairo size %d,%d fontscale 0.8", width, height);
+		fprintf(gnuplot->script, "pngcairo size %d,%.0f fontscale %g linewidth %g pointscale %g",
+			SLIDE_WIDTH, zoom * height, 0.8 * zoom, zoom, zoom);
 	else
 		fprintf(gnuplot->script, "svg size %d,%d", width, height);
 	fputs(" noenhanced font 'sans,13' background 'white'\n", gnuplot->script);

@@ -16,7 +16,7 @@ struct gnuplot {
 /* Dies if gnuplot is not installed. */
 void gnuplot_start(struct gnuplot *gnuplot);
 
-/* Chooses the format by the end of @file, and the size in pixels. */
+/* Chooses the format by the end of @file, and the size in pixels. A PNG is scaled to a slide. */
 void gnuplot_terminal(struct gnuplot *gnuplot, const char *file, int width, int height);
 
 /* Writes @before, @text as a string that gnuplot cannot take for anything else, and @after. */

@@ -5,16 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "grid.h"
 #include "parse/network.h"
+#include "parse/preset.h"
 #include "parse/requests.h"
 #include "parse/values.h"
+
+#define DIGITS "0123456789"
 
 enum {
 	KEY_DETAIL = 0x2100,		/* plus its bit */
 	KEY_ENGINE = 0x2200,
+	KEY_COLUMNS,
 };
 
 static __noreturn void die_too_many(void)
@@ -90,16 +95,77 @@ static void axis_add_range(struct axis *axis, enum option_id id, char *range)
 	}
 }
 
-/* 1,000 is no list of 1 and 0, and the ports 0010:0111 are not 10 to 111. */
+/* 1,000 is no list of 1 and 0, nor 0,01 of 0 and 1, and the ports 0010:0111 are not 10 to 111. */
 static void refuse_leading_zero(enum option_id id, const char *list, const char *item)
 {
 	if (item[0] != '0' || !isdigit((unsigned char)item[1]))
 		return;
 	if (id != OPT_HOT_PORT)
-		die("%s: in '%s' commas part the values; write each in plain digits",
-		    sim_options[id].flag, list);
+		die("%s: in '%s' commas part the values; write each in plain digits%s",
+		    sim_options[id].flag, list,
+		    sim_options[id].kind <= KIND_POWER ? "" : ", with a point for decimals");
 	if (strchr(item, ':'))
 		die("--hot-port: write the range '%s' in decimal, with no leading zero", item);
+}
+
+/* Reads a number such as 2,500. Returns where it ends, or NULL if none is at @text. */
+static const char *read_grouped(const char *text, uint64_t *value)
+{
+	const size_t lead = strspn(text, DIGITS);
+	const char *end = text + lead;
+
+	if (!lead || lead > 3 || *text == '0')
+		return NULL;
+	*value = atoi(text);
+	for (; *end == ',' && strspn(end + 1, DIGITS) == 3 && *value < UINT32_MAX; end += 4)
+		*value = *value * 1000 + atoi(end + 1);
+	return end > text + lead ? end : NULL;
+}
+
+/* Looks for a stretch of @list, between blanks and colons, that is all such numbers. */
+static void find_grouped(struct axis *axis, const char *list)
+{
+	for (const char *at = list; *at; at += strcspn(at, " :"), at += strspn(at, " :")) {
+		uint64_t first, other;
+		const char *end = read_grouped(at, &first);
+
+		while (end && *end == ',' && isdigit((unsigned char)end[1]))
+			end = read_grouped(end + 1, &other);
+		if (end && strchr(" :,", *end) && (!axis->grouped || first < axis->grouped_value)) {
+			axis->grouped = list;
+			axis->grouped_value = first;
+		}
+	}
+}
+
+static uint64_t most_ports(const struct grid *grid)
+{
+	const struct axis *ports = &grid->axes[OPT_PORTS], *named = &grid->axes[OPT_MACHINE];
+	uint64_t most = parse_ports(sim_options[OPT_PORTS].fallback);
+
+	for (uint32_t i = 0; i < ports->count; i++)
+		most = MAX(most, parse_ports(ports->values[i]));
+	for (uint32_t i = 0; !ports->count && i < named->count; i++)
+		if (strcasecmp(named->values[i], "none"))
+			most = MAX(most, parse_ports(machine_value(machine_find(named->values[i]),
+								   "--ports")));
+	return most;
+}
+
+/* 2,500 is ambiguous just if the option can be 2500. */
+static void refuse_grouped(const struct grid *grid, enum option_id id)
+{
+	const struct sim_option *option = &sim_options[id];
+	const struct axis *axis = &grid->axes[id];
+	const uint64_t value = axis->grouped_value;
+
+	if (!axis->grouped)
+		return;
+	if (id == OPT_PORTS ? powerof2(value) && value <= OMEGA_MAX_PORTS :
+			      value <= (option->per_port ? most_ports(grid) : option->max))
+		die("%s: '%s' is ambiguous: its commas may part values, or group the digits of %" PRIu64 ";\n"
+		    "write a number without commas, and a list with a space after each, in quotes",
+		    option->flag, axis->grouped, value);
 }
 
 static void axis_add_list(struct axis *axis, enum option_id id, const char *text)
@@ -114,7 +180,7 @@ static void axis_add_list(struct axis *axis, enum option_id id, const char *text
 	while ((item = next_piece(&rest, ","))) {
 		if (!*item)
 			die("%s: the list '%s' has an empty item", option->flag, text);
-		if (option->kind <= KIND_POWER)
+		if (option->kind <= KIND_REAL)
 			refuse_leading_zero(id, text, item);
 		if (option->kind <= KIND_REAL && strchr(item, ':'))
 			axis_add_range(axis, id, item);
@@ -150,6 +216,10 @@ static void grid_add(struct grid *grid, enum option_id id, const char *text)
 		grid->typed[grid->typed_count++] = id;
 	if (!adds_up && !grid->lists)
 		axis_clear(axis);
+	if (grid->lists && sim_options[id].kind <= KIND_REAL) {
+		find_grouped(axis, text);
+		refuse_grouped(grid, id);
+	}
 
 	if (grid->lists)
 		axis_add_list(adds_up ? &more : axis, id, text);
@@ -167,6 +237,8 @@ static void grid_finish(struct grid *grid)
 	for (unsigned int i = 0; i < grid->typed_count; i++) {
 		const enum option_id id = grid->typed[i];
 
+		/* Once more, now that the ports are known. */
+		refuse_grouped(grid, id);
 		if (grid->axes[id].count > 1)
 			grid->swept[grid->swept_count++] = id;
 		points *= grid->axes[id].count;
@@ -174,12 +246,14 @@ static void grid_finish(struct grid *grid)
 			die_too_many();
 	}
 	grid->points = points;
+	if (grid->axes[OPT_INTERVAL].count)
+		grid->details |= INTERVALS;
 }
 
 void grid_check_tables(const struct grid *grid)
 {
 	if (out_format == FORMAT_CSV && grid->details & (grid->details - 1))
-		die("CSV holds one table; give one --per- option, or use --json");
+		die("CSV holds one table; give one --per- option or --interval, or use --json");
 }
 
 /* argp wants --memory=off, but people also write --memory off. */
@@ -237,6 +311,9 @@ static error_t grid_parse(int key, char *arg, struct argp_state *state)
 	case KEY_ENGINE:
 		grid->engine = parse_engine(arg);
 		return 0;
+	case KEY_COLUMNS:
+		grid->columns = arg;
+		return 0;
 	case ARGP_KEY_END:
 		grid_finish(grid);
 		return 0;
@@ -257,6 +334,8 @@ const struct argp *grid_argp(void)
 		{ "per-link", KEY_DETAIL + PER_LINK, NULL, 0, "Each link's traffic and queue", 0 },
 		{ "per-packet", KEY_DETAIL + PER_PACKET, NULL, 0,
 		  "What became of each packet of a trace", 0 },
+		{ "columns", KEY_COLUMNS, "LIST", 0,
+		  "Show only these columns of the result or its table, and the swept options", 0 },
 		{}
 	};
 	static const struct argp_child children[] = { { .argp = &output_argp }, {} };

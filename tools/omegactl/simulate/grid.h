@@ -15,12 +15,15 @@ enum detail {
 	PER_PORT = 1 << 1,
 	PER_LINK = 1 << 2,
 	PER_PACKET = 1 << 3,
-	PICTURE = 1 << 4,
+	INTERVALS = 1 << 4,
+	PICTURE = 1 << 5,
 };
 
 struct axis {
 	char **values;
 	uint32_t count;		/* 0 if the option was not given */
+	const char *grouped;	/* a list as typed, if it also reads as digits in groups */
+	uint64_t grouped_value;	/* the first number of that reading */
 };
 
 /**
@@ -32,6 +35,7 @@ struct axis {
  * @points: combinations of values
  * @engine: --engine
  * @details: &enum detail
+ * @columns: --columns, or NULL
  * @typed: all the options that were given, in order
  * @typed_count: how many those are
  */
@@ -43,6 +47,7 @@ struct grid {
 	uint32_t points;
 	enum omega_engine engine;
 	unsigned int details;
+	const char *columns;
 	enum option_id typed[OPTIONS];
 	unsigned int typed_count;
 };

@@ -2,14 +2,10 @@
 /* The figures of a run, in one list for text, JSON, CSV and plots. */
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "measures.h"
 #include "theory.h"
-
-#define LOAD_UNIT "share of a link"
 
 /* Returns @first and @second joined, in the list's own store. */
 static const char *join(struct measures *list, const char *first, const char *second)
@@ -144,7 +140,7 @@ static void add_classes(struct measures *list, const struct run *run)
 	const struct omega_sim *sim = &run->sim;
 
 	add_class(list, "hot", "Hot", &result->hot, sim->hot_fraction);
-	add_class(list, "cold", "Cold", &result->cold, sim->hot_fraction || sim->bystanders);
+	add_class(list, "cold", "Cold", &result->cold, run_has_cold(run));
 	add_class(list, "bystanders", "Bystanders'", &result->bystanders, sim->bystanders);
 }
 
@@ -229,61 +225,4 @@ void measures_collect(struct measures *measures, const struct run *run)
 	add_physical(measures, run);
 	add_memory(measures, run);
 	add_counts(measures, run);
-}
-
-char *column_name(const struct field *field)
-{
-	char *name = xasprintf("%s", field->key);
-
-	for (char *c = name; (c = strpbrk(c, ".-"));)
-		*c = '_';
-	return name;
-}
-
-unsigned int column_find(const char *what, const char *name, const struct measures *measures)
-{
-	char *wanted = column_name(&F_NULL(name, NULL));
-
-	for (unsigned int column = 0; column < OPTIONS + measures->count; column++) {
-		char *own = column < OPTIONS ? xasprintf("%s", sim_options[column].key) :
-			    column_name(&measures->items[column - OPTIONS].field);
-		const bool found = !strcasecmp(wanted, own);
-
-		free(own);
-		if (found) {
-			free(wanted);
-			return column;
-		}
-	}
-	die("%s: no option or result is called '%s';\n"
-	    "use a name from the header of --csv, such as load, accepted or latency_mean",
-	    what, name);
-}
-
-struct measure column_get(const struct run *run, const struct measures *measures,
-			  unsigned int column)
-{
-	if (column >= OPTIONS)
-		return measures->items[column - OPTIONS];
-	return (struct measure){ .field = settings_field(&run->settings, column), .ci95 = NAN };
-}
-
-void columns_add(struct columns *columns, unsigned int column)
-{
-	for (unsigned int i = 0; i < columns->count; i++)
-		if (columns->items[i] == column)
-			return;
-	columns->items[columns->count++] = column;
-}
-
-void columns_parse(struct columns *columns, const char *what, const char *list,
-		   const struct measures *measures)
-{
-	char *copy = xasprintf("%s", list), *rest;
-
-	for (char *name = strtok_r(copy, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
-		columns_add(columns, column_find(what, name, measures));
-	if (!columns->count)
-		die("%s: name a column, such as accepted", what);
-	free(copy);
 }

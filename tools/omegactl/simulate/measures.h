@@ -6,7 +6,6 @@
 #include "run.h"
 
 #define MAX_MEASURES 128
-#define MAX_COLUMNS (OPTIONS + MAX_MEASURES)
 
 /**
  * struct measure - one figure
@@ -30,30 +29,18 @@ struct measures {
 
 void measures_collect(struct measures *measures, const struct run *run);
 
-/*
- * The number of the column that CSV calls @name: an &enum option_id, or OPTIONS
- * plus the place of a measure. Dies if there is none; @what names the option.
- */
-unsigned int column_find(const char *what, const char *name, const struct measures *measures);
+/* A mean that the engine gave in billionths. */
+static inline double run_mean(const struct run *run, uint64_t billionths)
+{
+	(void)run;
+	return from_billionths(billionths);
+}
 
-struct measure column_get(const struct run *run, const struct measures *measures,
-			  unsigned int column);
-
-/* The name that CSV gives @field, for free(). */
-char *column_name(const struct field *field);
-
-/* A list of columns. */
-struct columns {
-	unsigned int items[MAX_COLUMNS];
-	unsigned int count;
-};
-
-/* Appends @column unless it is there. */
-void columns_add(struct columns *columns, unsigned int column);
-
-/* Appends the columns that @list names, with commas between. */
-void columns_parse(struct columns *columns, const char *what, const char *list,
-		   const struct measures *measures);
+/* With --hot-fraction 0 all packets are cold, so that a sweep from 0 has no gap. */
+static inline bool run_has_cold(const struct run *run)
+{
+	return run->settings.of[OPT_HOT_PORT].set;
+}
 
 /* The share of the measured cycles that @packets fill on one link. */
 static inline double run_load(const struct run *run, uint64_t packets)

@@ -10,6 +10,25 @@ static const char *needs_buffered(const struct settings *s)
 	       "applies only to --flow buffered";
 }
 
+static const char *needs_wormhole(const struct settings *s)
+{
+	return s->of[OPT_FLOW].number == OMEGA_SIM_WORMHOLE ? NULL :
+	       "applies only to --flow wormhole";
+}
+
+static const char *needs_slots(const struct settings *s)
+{
+	return needs_buffered(s) && needs_wormhole(s) ?
+	       "applies only to --flow buffered or wormhole" : NULL;
+}
+
+static const char *needs_no_storage(const struct settings *s)
+{
+	if (s->of[OPT_STORAGE].set)
+		return "does not apply with --storage, which is shared out among the lanes";
+	return needs_slots(s);
+}
+
 static const char *needs_retry(const struct settings *s)
 {
 	return s->of[OPT_FLOW].number == OMEGA_SIM_RETRY ? NULL : "applies only to --flow retry";
@@ -42,10 +61,22 @@ static const char *needs_hot_spot(const struct settings *s)
 	return needs_no_trace(s);
 }
 
+static const char *needs_hot_packets(const struct settings *s)
+{
+	return needs_no_trace(s) ?:
+	       s->of[OPT_HOT_FRACTION].given ? NULL : "applies only with --hot-fraction";
+}
+
 static const char *needs_delivery(const struct settings *s)
 {
 	if (s->of[OPT_FLOW].number == OMEGA_SIM_DROP)
 		return "does not apply to --flow drop, which would lose requests";
+	if (s->of[OPT_FLOW].number == OMEGA_SIM_WORMHOLE)
+		return "does not apply to --flow wormhole, which has no mirror network for replies";
+	if (s->of[OPT_QUEUEING].number == QUEUEING_DAMQ)
+		return "does not apply to --queueing damq, which has no mirror network for replies";
+	if (s->of[OPT_PLANES].number > 1)
+		return "does not apply to several --planes, which have no mirror network for replies";
 	return needs_no_trace(s);
 }
 
@@ -88,171 +119,224 @@ static const char *const flows[] = {
 	[OMEGA_SIM_BUFFERED] = "buffered",
 	[OMEGA_SIM_DROP] = "drop",
 	[OMEGA_SIM_RETRY] = "retry",
+	[OMEGA_SIM_WORMHOLE] = "wormhole",
 	NULL
 };
 
-static const char *const sides[] = { "input", "output", NULL };
+static const char *const queueings[] = {
+	[QUEUEING_INPUT] = "input",
+	[QUEUEING_OUTPUT] = "output",
+	[QUEUEING_DAMQ] = "damq",
+	NULL
+};
+
 static const char *const off_on[] = { "off", "on", NULL };
 
 const struct sim_option sim_options[OPTIONS] = {
 	[OPT_MACHINE] = {
 		"--machine", "machine", "NAME",
 		"Start from a preset, which 'omegactl machines' lists; any option overrides it",
-		.heading = "Network:", .title = "Machine", .kind = KIND_NAME,
+		.heading = "Network:", .title = "Machine", .phrase = "#", .kind = KIND_NAME,
 	},
 	[OPT_PORTS] = {
 		"--ports", "ports", "N", "Sources, and as many destinations: a power of two",
-		.title = "Ports", .kind = KIND_POWER, .fallback = "8",
+		.title = "Ports", .phrase = "# ports", .kind = KIND_POWER, .fallback = "8",
 	},
 	[OPT_RADIX] = {
 		"--radix", "radix", "K", "Inputs of a switch: 2, 4, 8 or 16",
-		.title = "Radix", .kind = KIND_POWER, .fallback = "2",
+		.title = "Radix", .phrase = "radix #", .kind = KIND_POWER, .fallback = "2",
 	},
 	[OPT_EXTRA_STAGES] = {
 		"--extra-stages", "extra_stages", "N", "Stages added in front, for more paths",
-		.title = "Extra stages", .fallback = "0",
+		.title = "Extra stages", .phrase = "# extra stage~", .fallback = "0",
 	},
 	[OPT_FAULT] = {
 		"--fault", "fault", "WHERE", "Break a switch (B3), link (B3.1) or line (in5)",
-		.title = "Faults", .kind = KIND_NAME,
+		.title = "Faults", .phrase = "# broken", .kind = KIND_NAME,
 	},
 	[OPT_FLOW] = {
 		"--flow", "flow", "NAME",
-		"A blocked packet waits (buffered), is lost (drop) or is sent again (retry)",
-		.heading = "Flow control:", .title = "Flow control", .kind = KIND_WORD,
-		.words = flows, .fallback = "buffered",
+		"A blocked packet waits in a queue (buffered) or in lanes (wormhole), is lost (drop), or is sent again (retry)",
+		.heading = "Flow control:", .title = "Flow control", .phrase = "#",
+		.kind = KIND_WORD, .words = flows, .fallback = "buffered",
+	},
+	[OPT_LANES] = {
+		"--lanes", "lanes", "N", "Lanes, or virtual channels, of each link",
+		.title = "Lanes", .phrase = "# lane~", .min = 1, .max = OMEGA_SIM_MAX_LANES,
+		.fallback = "1", .needs = needs_wormhole,
+	},
+	[OPT_STORAGE] = {
+		"--storage", "storage", "N",
+		"Flits that a link's lanes hold together, in place of --buffer",
+		.title = "Storage", .unit = "flits a link", .phrase = "# flit~ a link", .min = 1,
+		.max = OMEGA_SIM_MAX_LANES * OMEGA_SIM_MAX_BUFFER, .needs = needs_wormhole,
 	},
 	[OPT_BUFFER] = {
-		"--buffer", "buffer", "N", "Packets that a queue holds",
-		.title = "Buffer", .unit = "packets", .min = 1, .max = OMEGA_SIM_MAX_BUFFER,
-		.fallback = "4", .needs = needs_buffered,
+		"--buffer", "buffer", "N", "Packets that a queue holds, or flits that a lane does",
+		.title = "Buffer", .unit = "slots", .phrase = "buffers of #", .min = 1,
+		.max = OMEGA_SIM_MAX_BUFFER, .fallback = "4", .needs = needs_no_storage,
 	},
 	[OPT_QUEUEING] = {
-		"--queueing", "queueing", "SIDE", "Queues are at each switch's input or output",
-		.title = "Queueing", .kind = KIND_WORD, .words = sides, .fallback = "input",
-		.needs = needs_buffered,
+		"--queueing", "queueing", "KIND",
+		"A FIFO at each switch's input or output, or a pool at each input (damq)",
+		.title = "Queueing", .phrase = "# queues", .kind = KIND_WORD, .words = queueings,
+		.fallback = "input", .needs = needs_buffered,
 	},
 	[OPT_CREDIT_DELAY] = {
 		"--credit-delay", "credit_delay", "0|1", "Cycles until a freed slot can be filled",
-		.title = "Credit delay", .unit = "cycles", .max = 1, .fallback = "1",
-		.needs = needs_buffered,
+		.title = "Credit delay", .unit = "cycles", .phrase = "credit delay #", .max = 1,
+		.fallback = "1", .needs = needs_slots,
 	},
 	[OPT_LENGTH] = {
-		"--length", "length", "CYCLES", "Time that a packet takes to cross a link",
-		.title = "Packet length", .unit = "cycles", .min = 1, .max = OMEGA_SIM_MAX_LENGTH,
-		.fallback = "1",
+		"--length", "length", "CYCLES",
+		"Time that a packet takes to cross a link; under wormhole, its flits",
+		.title = "Packet length", .unit = "cycles", .phrase = "packets of # cycle~",
+		.min = 1, .max = OMEGA_SIM_MAX_LENGTH, .fallback = "1",
 	},
 	[OPT_BACKOFF] = {
 		"--backoff", "backoff", "CYCLES", "Longest random wait before a retry",
-		.title = "Backoff", .unit = "cycles", .max = OMEGA_SIM_MAX_BACKOFF,
-		.fallback = "0", .needs = needs_retry,
+		.title = "Backoff", .unit = "cycles", .phrase = "backoff #",
+		.max = OMEGA_SIM_MAX_BACKOFF, .fallback = "0", .needs = needs_retry,
+	},
+	[OPT_PLANES] = {
+		"--planes", "planes", "N", "Networks side by side, which share the sources out",
+		.title = "Planes", .phrase = "# plane~", .min = 1, .max = OMEGA_SIM_MAX_PLANES,
+		.fallback = "1", .quiet = true,
 	},
 	[OPT_TRACE] = {
-		"--trace", "trace", "FILE", "Replay lines of CYCLE SRC DST; - is standard input",
-		.heading = "Traffic:", .title = "Trace", .kind = KIND_PATH,
+		"--trace", "trace", "FILE",
+		"Replay lines of CYCLE SRC DST, and perhaps a length; - is standard input",
+		.heading = "Traffic:", .title = "Trace", .phrase = "trace #", .kind = KIND_PATH,
 	},
 	[OPT_LOAD] = {
 		"--load", "load", "SHARE", "Share of its link that a source offers",
-		.title = "Offered load", .unit = "share of a link", .kind = KIND_SHARE,
+		.title = "Offered load", .unit = LOAD_UNIT, .phrase = "load #", .kind = KIND_SHARE,
 		.fallback = "0.3", .needs = needs_no_trace,
 	},
 	[OPT_REQUESTS] = {
-		"a request", "requests", .title = "Requests", .kind = KIND_TEXT,
-		.needs = needs_no_trace,
+		"a request", "requests",
+		.title = "Requests", .phrase = "#", .kind = KIND_TEXT, .needs = needs_no_trace,
 	},
 	[OPT_FILE] = {
 		"--file", "file", "FILE", "Read requests, which give each source its destination",
-		.title = "Request file", .kind = KIND_PATH, .needs = needs_no_dests,
+		.title = "Request file", .phrase = "requests of #", .kind = KIND_PATH,
+		.needs = needs_no_dests,
 	},
 	[OPT_DESTS] = {
 		"--dests", "dests", "LIST", "The destinations of sources 0, 1, 2 and so on",
-		.title = "Destinations", .kind = KIND_TEXT, .needs = needs_no_dests,
+		.title = "Destinations", .phrase = "destinations #", .kind = KIND_TEXT,
+		.needs = needs_no_dests,
 	},
 	[OPT_PATTERN] = {
 		"--pattern", "pattern", "NAME",
-		"uniform, identity, bitcomp, bitrev, shuffle, transpose, randperm, neighbor, tornado or shift:K",
-		.title = "Pattern", .kind = KIND_NAME, .fallback = "uniform",
+		"uniform, or a permutation of 'omegactl route --help', such as bitrev, transpose, tornado or shift:K",
+		.title = "Pattern", .phrase = "# traffic", .kind = KIND_NAME, .fallback = "uniform",
 		.needs = needs_no_dests,
+	},
+	[OPT_BURST] = {
+		"--burst", "burst", "MEAN", "Packets made back to back for one destination",
+		.title = "Mean burst", .unit = "packets", .phrase = "bursts of #",
+		.kind = KIND_REAL, .min = 1, .max = OMEGA_SIM_MAX_BURST, .fallback = "1",
+		.quiet = true, .needs = needs_no_trace,
 	},
 	[OPT_HOT_FRACTION] = {
 		"--hot-fraction", "hot_fraction", "SHARE", "Share of packets sent to the hot port",
-		.title = "Hot fraction", .unit = "share of packets", .kind = KIND_SHARE,
-		.fallback = "0", .needs = needs_no_trace,
+		.title = "Hot fraction", .unit = "share of packets", .phrase = "# hot",
+		.kind = KIND_SHARE, .fallback = "0", .quiet = true, .needs = needs_no_trace,
 	},
 	[OPT_BYSTANDERS] = {
 		"--bystanders", "bystanders", "N", "Sources that never address the hot port",
-		.title = "Bystanders", .max = OMEGA_MAX_PORTS, .fallback = "0",
-		.needs = needs_uniform,
+		.title = "Bystanders", .phrase = "# bystander~", .max = OMEGA_MAX_PORTS,
+		.fallback = "0", .per_port = true, .quiet = true, .needs = needs_uniform,
 	},
 	[OPT_HOT_PORT] = {
 		"--hot-port", "hot_port", "PORT", "The hot spot",
-		.title = "Hot port", .max = OMEGA_MAX_PORTS - 1, .fallback = "0",
-		.needs = needs_hot_spot,
+		.title = "Hot port", .phrase = "hot port #", .max = OMEGA_MAX_PORTS - 1,
+		.fallback = "0", .per_port = true, .quiet = true, .needs = needs_hot_spot,
+	},
+	[OPT_HOT_FROM] = {
+		"--hot-from", "hot_from", "CYCLE",
+		"When the hot spot begins, counted from the end of the warm-up",
+		.title = "Start of the hot spot", .unit = "cycle", .phrase = "hot from cycle #",
+		.max = OMEGA_SIM_MAX_CYCLES, .needs = needs_hot_packets,
+	},
+	[OPT_HOT_UNTIL] = {
+		"--hot-until", "hot_until", "CYCLE", "When it ends",
+		.title = "End of the hot spot", .unit = "cycle", .phrase = "hot until cycle #",
+		.min = 1, .max = OMEGA_SIM_MAX_CYCLES, .needs = needs_hot_packets,
 	},
 	[OPT_SOURCES] = {
-		"--sources", "sources", "N", "Ports that send, evenly spread (default: all)",
-		.title = "Sources", .min = 1, .max = OMEGA_MAX_PORTS, .needs = needs_no_dests,
+		"--sources", "sources", "N", "Only ports 0 to N - 1 send (default: all)",
+		.title = "Sources", .phrase = "# source~", .min = 1, .max = OMEGA_MAX_PORTS,
+		.per_port = true, .quiet = true, .needs = needs_no_dests,
 	},
 	[OPT_MEMORY] = {
 		"--memory", "memory", "off|on",
 		"Sources are processors, and memory modules answer their fetch-and-adds",
-		.heading = "Memory:", .title = "Memory", .kind = KIND_FLAG, .words = off_on,
-		.fallback = "off", .needs = needs_delivery,
+		.heading = "Memory:", .title = "Memory", .phrase = "memory #", .kind = KIND_FLAG,
+		.words = off_on, .fallback = "off", .quiet = true, .needs = needs_delivery,
 	},
 	[OPT_OUTSTANDING] = {
 		"--outstanding", "outstanding", "N",
 		"Unanswered requests at which a processor stalls (default: none, for no limit)",
-		.title = "Outstanding requests", .min = 1, .max = OMEGA_SIM_MAX_OUTSTANDING,
-		.needs = needs_memory,
+		.title = "Outstanding requests", .phrase = "# outstanding", .min = 1,
+		.max = OMEGA_SIM_MAX_OUTSTANDING, .needs = needs_memory,
 	},
 	[OPT_MEMORY_CYCLES] = {
 		"--memory-cycles", "memory_cycles", "CYCLES", "Time that a module takes to answer",
-		.title = "Memory service time", .unit = "cycles", .min = 1,
-		.max = OMEGA_SIM_MAX_MEMORY_CYCLES, .fallback = "1", .needs = needs_memory,
+		.title = "Memory service time", .unit = "cycles", .phrase = "memory time #",
+		.min = 1, .max = OMEGA_SIM_MAX_MEMORY_CYCLES, .fallback = "1",
+		.needs = needs_memory,
 	},
 	[OPT_COMBINING] = {
 		"--combining", "combining", "off|on", "Combine fetch-and-adds that meet in a queue",
-		.title = "Combining", .kind = KIND_WORD, .words = off_on, .fallback = "off",
-		.needs = needs_memory_and_queues,
+		.title = "Combining", .phrase = "combining #", .kind = KIND_WORD, .words = off_on,
+		.fallback = "off", .needs = needs_memory_and_queues,
 	},
 	[OPT_WAIT_BUFFER] = {
 		"--wait-buffer", "wait_buffer", "N", "Combinations that a queue can remember",
-		.title = "Wait buffer", .unit = "combinations", .min = 1,
-		.max = OMEGA_SIM_MAX_BUFFER, .fallback = "8", .needs = needs_combining,
+		.title = "Wait buffer", .unit = "combinations", .phrase = "wait buffers of #",
+		.min = 1, .max = OMEGA_SIM_MAX_BUFFER, .fallback = "8", .needs = needs_combining,
 	},
 	[OPT_QUOTA] = {
 		"--quota", "quota", "N", "Make N packets at each source, and run to the last",
-		.heading = "Run:", .title = "Quota", .unit = "packets", .min = 1,
-		.max = OMEGA_SIM_MAX_PACKETS, .needs = needs_no_trace,
+		.heading = "Run:", .title = "Quota", .unit = "packets",
+		.phrase = "# packet~ a source", .min = 1, .max = OMEGA_SIM_MAX_PACKETS,
+		.needs = needs_no_trace,
 	},
 	[OPT_CYCLES] = {
 		"--cycles", "cycles", "CYCLES", "Time to measure",
-		.title = "Time measured", .unit = "cycles", .min = 1, .max = OMEGA_SIM_MAX_CYCLES,
-		.fallback = "10000", .needs = needs_timed_run,
+		.title = "Time measured", .unit = "cycles", .phrase = "# cycle~", .min = 1,
+		.max = OMEGA_SIM_MAX_CYCLES, .fallback = "10000", .needs = needs_timed_run,
 	},
 	[OPT_WARMUP] = {
 		"--warmup", "warmup", "CYCLES", "Time to run first (default: a fifth of --cycles)",
-		.title = "Warm-up", .unit = "cycles", .max = OMEGA_SIM_MAX_CYCLES,
-		.needs = needs_timed_run,
+		.title = "Warm-up", .unit = "cycles", .phrase = "warm-up #",
+		.max = OMEGA_SIM_MAX_CYCLES, .needs = needs_timed_run,
+	},
+	[OPT_INTERVAL] = {
+		"--interval", "interval", "CYCLES", "Add a table of the results over time",
+		.title = "Interval", .unit = "cycles", .phrase = "intervals of # cycle~", .min = 1,
+		.max = OMEGA_SIM_MAX_CYCLES, .needs = needs_timed_run,
 	},
 	[OPT_SEED] = {
 		"--seed", "seed", "N", "Seed of all random choices",
-		.title = "Seed", .max = INT64_MAX, .fallback = "1",
+		.title = "Seed", .phrase = "seed #", .max = INT64_MAX, .fallback = "1",
 	},
 	[OPT_CYCLE_NS] = {
 		"--cycle-ns", "cycle_ns", "NS", "Nanoseconds in a cycle, for microseconds",
-		.heading = "Units:", .title = "Cycle", .unit = "ns", .kind = KIND_REAL,
-		.max = OMEGA_SIM_ONE,
+		.heading = "Units:", .title = "Cycle", .unit = "ns", .phrase = "cycles of # ns",
+		.kind = KIND_REAL, .max = OMEGA_SIM_ONE,
 	},
 	[OPT_LINK_BITS] = {
 		"--link-bits", "link_bits", "N", "Bits that a link moves in a cycle, for Mbit/s",
-		.title = "Link width", .unit = "bits", .min = 1, .max = UINT32_MAX,
-		.needs = needs_clock,
+		.title = "Link width", .unit = "bits", .phrase = "#-bit links", .min = 1,
+		.max = UINT32_MAX, .needs = needs_clock,
 	},
 	[OPT_OVERHEAD] = {
 		"--overhead", "overhead", "CYCLES",
 		"Part of --length that carries no data, for the payload's Mbit/s",
-		.title = "Overhead", .unit = "cycles", .max = OMEGA_SIM_MAX_LENGTH,
-		.needs = needs_width,
+		.title = "Overhead", .unit = "cycles", .phrase = "overhead #",
+		.max = OMEGA_SIM_MAX_LENGTH, .needs = needs_width,
 	},
 };

@@ -10,11 +10,12 @@
 /* Whether an option applies depends only on those before it. */
 enum option_id {
 	OPT_MACHINE, OPT_PORTS, OPT_RADIX, OPT_EXTRA_STAGES, OPT_FAULT,
-	OPT_FLOW, OPT_BUFFER, OPT_QUEUEING, OPT_CREDIT_DELAY, OPT_LENGTH, OPT_BACKOFF,
-	OPT_TRACE, OPT_LOAD, OPT_REQUESTS, OPT_FILE, OPT_DESTS, OPT_PATTERN,
-	OPT_HOT_FRACTION, OPT_BYSTANDERS, OPT_HOT_PORT, OPT_SOURCES,
+	OPT_FLOW, OPT_LANES, OPT_STORAGE, OPT_BUFFER, OPT_QUEUEING, OPT_CREDIT_DELAY, OPT_LENGTH,
+	OPT_BACKOFF, OPT_PLANES,
+	OPT_TRACE, OPT_LOAD, OPT_REQUESTS, OPT_FILE, OPT_DESTS, OPT_PATTERN, OPT_BURST,
+	OPT_HOT_FRACTION, OPT_BYSTANDERS, OPT_HOT_PORT, OPT_HOT_FROM, OPT_HOT_UNTIL, OPT_SOURCES,
 	OPT_MEMORY, OPT_OUTSTANDING, OPT_MEMORY_CYCLES, OPT_COMBINING, OPT_WAIT_BUFFER,
-	OPT_QUOTA, OPT_CYCLES, OPT_WARMUP, OPT_SEED,
+	OPT_QUOTA, OPT_CYCLES, OPT_WARMUP, OPT_INTERVAL, OPT_SEED,
 	OPT_CYCLE_NS, OPT_LINK_BITS, OPT_OVERHEAD,
 	OPTIONS
 };
@@ -32,6 +33,10 @@ enum option_kind {
 	KIND_TEXT,	/* which has commas of its own */
 };
 
+enum queueing { QUEUEING_INPUT, QUEUEING_OUTPUT, QUEUEING_DAMQ };
+
+#define LOAD_UNIT "share of a link"
+
 struct settings;
 
 /**
@@ -43,9 +48,12 @@ struct settings;
  * @heading: in --help, of the group that it begins
  * @title: on the axis of a plot
  * @unit: the same
+ * @phrase: in a legend: # stands for the value, and ~ for the s of a plural
  * @kind: of its value
  * @min: of a count or a real
  * @max: the same
+ * @per_port: its true limit is the number of ports
+ * @quiet: text does not show it while it has its default, which does nothing
  * @words: of a word or a flag, ending with NULL
  * @fallback: its default, as one would type it. One that has none takes "none".
  * @needs: returns NULL if the option applies, or else the words that say why not
@@ -58,9 +66,12 @@ struct sim_option {
 	const char *heading;
 	const char *title;
 	const char *unit;
+	const char *phrase;
 	enum option_kind kind;
 	uint64_t min;
 	uint64_t max;
+	bool per_port;
+	bool quiet;
 	const char *const *words;
 	const char *fallback;
 	const char *(*needs)(const struct settings *settings);
@@ -74,6 +85,7 @@ extern const struct sim_option sim_options[OPTIONS];
  * @text: NULL unless @set; of a number, only what was typed
  * @set: it applies, and has a value
  * @given: the user named it
+ * @chosen: the user or the machine did
  * @unused: if it does not apply, the words that say why
  */
 struct setting {
@@ -81,6 +93,7 @@ struct setting {
 	const char *text;
 	bool set;
 	bool given;
+	bool chosen;
 	const char *unused;
 };
 
@@ -119,6 +132,9 @@ char *settings_value(const struct settings *settings, enum option_id id);
  * in lines of up to @width characters. For free().
  */
 char *settings_describe(const struct settings *settings, uint64_t mask, size_t width);
+
+/* The same in words, for a legend or a caption. */
+char *settings_in_words(const struct settings *settings, uint64_t mask, size_t width);
 
 #define OPTION_BIT(id) (1ULL << (id))
 

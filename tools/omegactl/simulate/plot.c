@@ -1,89 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The curves of a sweep. One swept option runs along each curve, and each
- * combination of the others has a curve of its own.
+ * The curves of a sweep, or of runs over time. Time or one swept option runs
+ * along each curve, and each combination of the others has a curve of its own.
  */
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
-#include "gnuplot.h"
+#include "chart.h"
+#include "columns.h"
 #include "picture/picture.h"
 #include "plot.h"
 
-#define MAX_PANELS	4
-#define MAX_CURVES	48
+/* An option with more values than this gets round numbers for its ticks. */
+#define MAX_TICKS 17
 
-/* Sizes in pixels. */
-#define PANEL_WIDTH	520
-#define PANEL_HEIGHT	360
-#define X_AXIS_SPACE	80
-#define Y_AXIS_SPACE	100
-#define LETTER_WIDTH	8
-#define LINE_HEIGHT	20
+/* In place of an option, as what runs along a curve. */
+#define TIME OPTIONS
 
-/* Okabe and Ito's, which colour-blind readers can tell apart; their yellow is too pale. */
-static const char *const colours[] = {
-	"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000",
-};
+enum { KEY_PLOT = 0x2300, KEY_PLOT_X, KEY_PLOT_Y };
 
-/* gnuplot's circle, square, triangles and diamond: filled, then hollow. */
-static const int markers[] = { 7, 5, 9, 11, 13, 6, 4, 8, 10, 12 };
-
-struct sample {
-	uint32_t along;		/* which value of the option that runs along the curve */
-	double x;
-	double y[MAX_PANELS];
-	double ci95[MAX_PANELS];
-};
-
-struct curve {
-	char *label;
-	struct sample *samples;
-	uint32_t count;
-};
-
-/* What an axis shows. With no values, @min is above @max. */
-struct scale {
-	char *title;
-	double min;
-	double max;
+static const struct {
+	const char *column;
+	const char *title;
+} theories[THEORIES] = {
+	{ "theory_patel", "Patel's formula" },
+	{ "theory_hot_spot_bound", "hot-spot bound" },
 };
 
 /**
  * struct plot - a plot in the making
  * @file: where it goes
  * @grid: the sweep
- * @along: the option that runs along each curve
+ * @along: the option that runs along each curve, or %TIME
+ * @intervals: with %TIME, their table
+ * @by_class: a lone run over time has a curve for each class of traffic
  * @x: the column on the x axis
- * @y: the column of each panel
- * @spare: the last of @y is drawn only in place of the first, if that has no values
- * @categories: x is not a number at every point, so the values go side by side
- * @names: for @categories, of each value of @along
- * @x_scale: the x axis
- * @y_scales: the y axes
- * @curves: one for each combination of the other swept options; some stay empty
- * @hues: curves cycle through this many colours, and then change their dashes
- * @caption: the options that all points share
+ * @y: the column of each series, or MAX_COLUMNS
+ * @spare: the series after the last panel takes the first's place, if that has no values
+ * @chart: so far. If @x is an option, a sample's x is the number of its value,
+ *	or NAN if the option does not apply; and there is a tick for each value.
  * @gnuplot: draws it
  */
 struct plot {
 	const char *file;
 	const struct grid *grid;
 	enum option_id along;
+	const struct run_table *intervals;
+	bool by_class;
 	unsigned int x;
-	struct columns y;
+	unsigned int y[MAX_SERIES];
 	bool spare;
-	bool categories;
-	char **names;
-	struct scale x_scale;
-	struct scale y_scales[MAX_PANELS];
-	struct curve curves[MAX_CURVES];
-	unsigned int hues;
-	char *caption;
+	struct chart chart;
 	struct gnuplot gnuplot;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct plot_options *options = state->input;
+
+	switch (key) {
+	case KEY_PLOT:
+		options->file = arg;
+		return 0;
+	case KEY_PLOT_X:
+		options->x = arg;
+		return 0;
+	case KEY_PLOT_Y:
+		options->y = arg;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+const struct argp plot_argp = {
+	.options = (const struct argp_option[]) {
+		{ .doc = "Plots:", .group = 35 },
+		{ "plot", KEY_PLOT, "FILE", 0,
+		  "Plot a sweep, or with --interval the course of time, as .svg, .png or .pdf", 0 },
+		{ "plot-x", KEY_PLOT_X, "COLUMN", 0,
+		  "A sweep's x axis (default: load if it is swept, or else the last option that is)",
+		  0 },
+		{ "plot-y", KEY_PLOT_Y, "LIST", 0,
+		  "A panel for each of these columns (default: latency and accepted load)", 0 },
+		{}
+	},
+	.parser = parse_option,
 };
 
 static enum option_id choose_along(const struct grid *grid)
@@ -98,70 +102,157 @@ static enum option_id choose_along(const struct grid *grid)
 	return along;
 }
 
-struct plot *plot_new(const struct plot_options *options, const struct grid *grid,
-		      const struct measures *measures)
+static void choose_x(struct plot *plot, const char *name, const struct record *record)
 {
-	struct plot *plot = xcalloc(1, sizeof(*plot));
+	const struct grid *grid = plot->grid;
+	struct chart *chart = &plot->chart;
 
+	if (plot->intervals) {
+		if (name && column_find("--plot-x", name, record) != FIRST_CELL)
+			die("--plot-x: with --interval the x axis is time; drop one of them");
+		plot->along = TIME;
+		plot->x = FIRST_CELL;
+		chart->x_axis = X_TIME;
+		chart->x_title = xasprintf("Time after the warm-up (cycles)");
+		return;
+	}
 	if (!grid->swept_count)
-		die("--plot needs an option with several values, such as --load 0.1:0.9:0.1");
+		die("--plot needs --interval, or in a sweep an option with several values, such as --load 0.1:0.9:0.1");
+	plot->along = choose_along(grid);
+	plot->x = name ? column_find("--plot-x", name, record) : plot->along;
+	if (plot->x >= OPTIONS)
+		return;
+	if (grid->axes[plot->x].count < 2)
+		die("--plot-x: %s is not swept; give it a list or a range", name);
+	plot->along = plot->x;
+	chart->tick_count = grid->axes[plot->x].count;
+	chart->ticks = xcalloc(chart->tick_count, sizeof(*chart->ticks));
+}
+
+/* Theory goes over the accepted load if that has a panel, and then needs none of its own. */
+static void overlay_theories(struct plot *plot, struct columns *y, const struct record *record)
+{
+	const unsigned int accepted = column_find("--plot-y", "accepted", record);
+	unsigned int kept = 0;
+	bool overlaid = false;
+
+	for (unsigned int i = 0; i < y->count; i++)
+		overlaid |= y->items[i] == accepted;
+	for (unsigned int i = 0; overlaid && i < THEORIES; i++) {
+		plot->y[MAX_PANELS + i] = column_find("--plot-y", theories[i].column, record);
+		plot->chart.titles[MAX_PANELS + i] = xasprintf("%s", theories[i].title);
+	}
+	for (unsigned int i = 0; i < y->count; i++) {
+		bool is_theory = false;
+
+		for (unsigned int series = MAX_PANELS; series < MAX_SERIES; series++)
+			is_theory |= y->items[i] == plot->y[series];
+		if (y->items[i] == accepted)
+			plot->chart.theory_panel = kept;
+		if (!is_theory)
+			y->items[kept++] = y->items[i];
+	}
+	y->count = kept;
+}
+
+static void choose_y(struct plot *plot, const char *names, const struct record *record)
+{
+	const char *usual = plot->intervals ? "accepted,network_latency" :
+					      "latency_mean,accepted,network_latency_mean";
+	struct columns y = {};
+
+	for (unsigned int i = 0; i < MAX_SERIES; i++)
+		plot->y[i] = MAX_COLUMNS;
+	columns_parse(&y, "--plot-y", names ?: usual, record);
+	if (!plot->intervals)
+		overlay_theories(plot, &y, record);
+	if (y.count > MAX_PANELS)
+		die("--plot-y: a plot has at most %d panels; name fewer columns", MAX_PANELS);
+
+	for (unsigned int i = 0; i < y.count; i++) {
+		if (plot->intervals && y.items[i] <= FIRST_CELL)
+			die("--plot-y: with --interval, name a column of its table, such as accepted or cold_network_latency");
+		if (y.items[i] < OPTIONS)
+			die("--plot-y: %s is an option; name a result, such as accepted",
+			    sim_options[y.items[i]].key);
+		plot->y[i] = y.items[i];
+	}
+	plot->spare = !names && !plot->intervals;
+	plot->by_class = !names && plot->intervals && plot->grid->points == 1;
+	plot->chart.panels = y.count - plot->spare;
+}
+
+struct plot *plot_new(const struct plot_options *options, const struct grid *grid,
+		      const struct run *run)
+{
+	struct record record;
+	struct plot *plot;
+	uint32_t curves;
+
+	if (!options->file && (options->x || options->y))
+		die("--plot-x and --plot-y apply only with --plot FILE");
+	if (!options->file)
+		return NULL;
+
+	plot = xcalloc(1, sizeof(*plot));
 	plot->file = options->file;
 	plot->grid = grid;
-	plot->along = choose_along(grid);
-	plot->x = options->x ? column_find("--plot-x", options->x, measures) : plot->along;
-	if (plot->x < OPTIONS) {
-		if (grid->axes[plot->x].count < 2)
-			die("--plot-x: %s is not swept; give it a list or a range", options->x);
-		plot->along = plot->x;
-	}
-	plot->names = xcalloc(grid->axes[plot->along].count, sizeof(*plot->names));
+	plot->intervals = run_table_next(NULL, grid->details & INTERVALS);
+	record_init(&record, run, plot->intervals);
+	choose_x(plot, options->x, &record);
+	choose_y(plot, options->y, &record);
 
-	columns_parse(&plot->y, "--plot-y",
-		      options->y ?: "latency_mean,accepted,network_latency_mean", measures);
-	plot->spare = !options->y;
-	if (plot->y.count > MAX_PANELS)
-		die("--plot-y: a plot has at most %d panels; name fewer columns", MAX_PANELS);
-	for (unsigned int i = 0; i < plot->y.count; i++)
-		if (plot->y.items[i] < OPTIONS)
-			die("--plot-y: %s is an option; name a result, such as accepted",
-			    sim_options[plot->y.items[i]].key);
-	if (grid->points / grid->axes[plot->along].count > MAX_CURVES)
-		die("--plot would draw %u curves, and at most %d fit; sweep fewer values",
-		    grid->points / grid->axes[plot->along].count, MAX_CURVES);
-
+	curves = grid->points / (plot->intervals ? 1 : grid->axes[plot->along].count);
+	if (curves > MAX_CURVES)
+		die("--plot would draw %u curves, and at most %d fit; sweep fewer values", curves,
+		    MAX_CURVES);
 	picture_check_file(plot->file);
 	gnuplot_start(&plot->gnuplot);
 	return plot;
 }
 
-/* Returns the field as a number, or NAN, and stretches the axis to hold it. */
-static double scale_add(struct scale *scale, const struct field *field)
+/* Returns the field as a number, or NAN, and names its axis unless that is done. */
+static double read_field(const struct field *field, char **title)
 {
-	double value = NAN;
-
-	if (!scale->title)
-		*scale = (struct scale) {
-			.title = field->unit ? xasprintf("%s (%s)", field->label, field->unit) :
-					       xasprintf("%s", field->label),
-			.min = INFINITY,
-			.max = -INFINITY,
-		};
+	if (!*title && field->label)
+		*title = field->unit ? xasprintf("%s (%s)", field->label, field->unit) :
+				       xasprintf("%s", field->label);
 	if (field->absent)
 		return NAN;
-	if (field->type == FIELD_UINT)
-		value = field->uint;
-	else if (field->type == FIELD_REAL)
-		value = field->real;
-	else if (field->type == FIELD_BOOL)
-		value = field->truth;
-	scale->min = fmin(scale->min, value);
-	scale->max = fmax(scale->max, value);
-	return value;
+	return field->type == FIELD_UINT ? field->uint :
+	       field->type == FIELD_REAL ? field->real :
+	       field->type == FIELD_BOOL ? field->truth : NAN;
+}
+
+static void curve_add(struct curve *curve, const struct sample *sample)
+{
+	curve->samples = xgrow(curve->samples, curve->count, sizeof(*sample));
+	curve->samples[curve->count++] = *sample;
+}
+
+/* The columns are taken @shift places on. */
+static void add_sample(struct plot *plot, struct curve *curve, double x,
+		       const struct record *record, unsigned int shift)
+{
+	struct sample sample = { .x = x };
+
+	for (unsigned int i = 0; i < MAX_SERIES; i++) {
+		struct measure y;
+
+		sample.y[i] = NAN;
+		if (plot->y[i] == MAX_COLUMNS)
+			continue;
+		y = column_get(record, plot->y[i] + shift);
+		sample.y[i] = read_field(&y.field, &plot->chart.titles[i]);
+		sample.ci95[i] = isfinite(y.ci95) ? y.ci95 : 0;
+	}
+	curve_add(curve, &sample);
 }
 
 static struct curve *find_curve(struct plot *plot, uint32_t point, const struct settings *settings)
 {
 	const struct grid *grid = plot->grid;
+	struct chart *chart = &plot->chart;
 	unsigned int number = 0;
 	uint64_t others = 0;
 
@@ -170,233 +261,185 @@ static struct curve *find_curve(struct plot *plot, uint32_t point, const struct 
 
 		if (id == plot->along)
 			continue;
-		plot->hues = grid->axes[id].count;
-		number = number * plot->hues + grid_index(grid, point, id);
+		chart->hues = grid->axes[id].count;
+		number = number * chart->hues + grid_index(grid, point, id);
 		others |= OPTION_BIT(id);
 	}
-	if (!plot->curves[number].label)
-		plot->curves[number].label = settings_describe(settings, others, SIZE_MAX);
-	return &plot->curves[number];
+	if (!chart->curves[number].label)
+		chart->curves[number].label = settings_in_words(settings, others, SIZE_MAX);
+	return &chart->curves[number];
 }
 
-void plot_add(struct plot *plot, uint32_t point, const struct run *run,
-	      const struct measures *measures)
+static void add_point(struct plot *plot, uint32_t point, const struct record *record)
 {
-	const struct measure x = column_get(run, measures, plot->x);
-	struct curve *curve = find_curve(plot, point, &run->settings);
-	struct sample sample = {
-		.along = grid_index(plot->grid, point, plot->along),
-		.x = scale_add(&plot->x_scale, &x.field),
+	const struct settings *settings = &record->run->settings;
+	const struct measure measure = column_get(record, plot->x);
+	struct chart *chart = &plot->chart;
+	double x = read_field(&measure.field, &chart->x_title);
+
+	if (plot->x < OPTIONS && !settings->of[plot->x].unused) {
+		const uint32_t index = grid_index(plot->grid, point, plot->x);
+
+		if (isnan(x) || measure.field.type == FIELD_BOOL)
+			chart->x_axis = X_CATEGORIES;
+		if (!chart->ticks[index].label)
+			chart->ticks[index] = (struct tick){ x, settings_value(settings, plot->x) };
+		x = index;
+	} else if (plot->x < OPTIONS) {
+		x = NAN;
+	}
+	add_sample(plot, find_curve(plot, point, settings), x, record, 0);
+}
+
+/* A sample stands in the middle of its interval. */
+static void add_intervals(struct plot *plot, struct curve *curve, struct record *record,
+			  unsigned int shift)
+{
+	const struct omega_sim *sim = &record->run->sim;
+
+	for (uint32_t i = 0; i < plot->intervals->rows(record->run); i++) {
+		const uint64_t from = i * sim->interval;
+
+		plot->intervals->fill(&record->row, record->run, i);
+		add_sample(plot, curve, (from + fmin(from + sim->interval, sim->cycles)) / 2, record,
+			   shift);
+	}
+}
+
+/* After its cycle, an interval has two cells for each class. */
+static void add_classes(struct plot *plot, struct record *record)
+{
+	static const char *const classes[] = {
+		"all packets", "hot packets", "cold packets", "bystanders' packets",
 	};
 
-	for (unsigned int i = 0; i < plot->y.count; i++) {
-		const struct measure y = column_get(run, measures, plot->y.items[i]);
-
-		sample.y[i] = scale_add(&plot->y_scales[i], &y.field);
-		sample.ci95[i] = isfinite(y.ci95) ? y.ci95 : 0;
-		plot->y_scales[i].max = fmax(plot->y_scales[i].max, sample.y[i] + sample.ci95[i]);
-	}
-
-	if (run->settings.of[plot->along].unused) {
-		/* The one run stands for every value: a level line. */
-		sample.along = OMEGA_NONE;
-	} else if (plot->x < OPTIONS) {
-		plot->categories |= isnan(sample.x) || x.field.type == FIELD_BOOL;
-		if (!plot->names[sample.along])
-			plot->names[sample.along] = settings_value(&run->settings, plot->along);
-	}
-	curve->samples = xgrow(curve->samples, curve->count, sizeof(sample));
-	curve->samples[curve->count++] = sample;
-
-	if (!plot->caption) {
-		const unsigned int across = MIN(plot->y.count - plot->spare, 2);
-		const struct axis *axes = plot->grid->axes;
-		uint64_t shared = grid_fixed(plot->grid);
-
-		if (!axes[OPT_PORTS].count && !axes[OPT_MACHINE].count)
-			shared |= OPTION_BIT(OPT_PORTS);
-		plot->caption = settings_describe(&run->settings, shared,
-						  across * PANEL_WIDTH / LETTER_WIDTH);
+	plot->chart.hues = ARRAY_SIZE(classes);
+	for (unsigned int i = 0; i < ARRAY_SIZE(classes); i++) {
+		if (record->row.cells[1 + 2 * i].absent)
+			continue;
+		plot->chart.curves[i].label = xasprintf("%s", classes[i]);
+		add_intervals(plot, &plot->chart.curves[i], record, 2 * i);
 	}
 }
 
-/* Values that span more than a factor of 30 get a logarithmic axis. */
-static bool is_wide(const struct scale *scale)
+/* The caption has the options that all points share. A hot spell that they share is shaded. */
+static void add_caption(struct plot *plot, const struct settings *settings)
 {
-	return scale->min > 0 && scale->max > 30 * scale->min;
-}
+	const uint64_t spell = OPTION_BIT(OPT_HOT_FROM) | OPTION_BIT(OPT_HOT_UNTIL);
+	const struct axis *axes = plot->grid->axes;
+	const struct setting *of = settings->of;
+	uint64_t shared = grid_fixed(plot->grid);
+	struct chart *chart = &plot->chart;
 
-static void write_x_axis(struct plot *plot)
-{
-	const uint32_t count = plot->grid->axes[plot->along].count;
-	const struct scale *scale = &plot->x_scale;
-	struct gnuplot *gnuplot = &plot->gnuplot;
-
-	gnuplot_string(gnuplot, "set xlabel ", scale->title, "\n");
-	if (plot->categories) {
-		fprintf(gnuplot->script, "set xrange [-0.5:%u - 0.5]\nset xtics (", count);
-		for (uint32_t i = 0; i < count; i++) {
-			gnuplot_string(gnuplot, i ? ", " : "", plot->names[i] ?: "", "");
-			fprintf(gnuplot->script, " %u", i);
-		}
-		fprintf(gnuplot->script, ")%s\n", count > 5 ? " rotate by 30 right" : "");
-	} else if (scale->min > scale->max) {
-		fputs("set xrange [0:1]\n", gnuplot->script);
-	} else if (plot->x < OPTIONS && is_wide(scale) &&
-		   sim_options[plot->x].kind <= KIND_POWER) {
-		fprintf(gnuplot->script, "set logscale x 2\nset xrange [%g:%g]\nset xtics %d\n",
-			scale->min / 1.3, scale->max * 1.3, scale->max > 256 * scale->min ? 4 : 2);
-	} else {
-		fprintf(gnuplot->script, "set xrange [0:%g]\n", scale->max ? 1.04 * scale->max : 1);
+	if (!axes[OPT_PORTS].count && !axes[OPT_MACHINE].count)
+		shared |= OPTION_BIT(OPT_PORTS);
+	if (plot->intervals && shared & spell && axes[OPT_HOT_FROM].count < 2 &&
+	    axes[OPT_HOT_UNTIL].count < 2) {
+		chart->band[0] = of[OPT_HOT_FROM].number;
+		chart->band[1] = of[OPT_HOT_UNTIL].number ?: of[OPT_CYCLES].number;
+		chart->band_label = "hot spot";
+		shared &= ~spell;
 	}
+	chart->caption = settings_in_words(settings, shared, CAPTION_WIDTH);
 }
 
-static void write_y_axis(struct plot *plot, unsigned int panel)
+void plot_add(struct plot *plot, uint32_t point, const struct run *run)
 {
-	const struct scale *scale = &plot->y_scales[panel];
-	FILE *script = plot->gnuplot.script;
+	struct record record;
 
-	gnuplot_string(&plot->gnuplot, "set ylabel ", scale->title, "\n");
-	fputs("unset logscale y\n", script);
-	if (scale->min > scale->max) {
-		note("no point has a value for the panel '%s'", scale->title);
-		fputs("set yrange [0:1]\n", script);
-	} else if (is_wide(scale)) {
-		fprintf(script, "set yrange [%g:%g]\nset logscale y\n", scale->min / 1.5,
-			scale->max * 1.5);
-	} else {
-		/* Ratios are measured from 1, and all else from 0. */
-		const double base = scale->min >= 1 && scale->max < 2;
-
-		fprintf(script, "set yrange [%g:%g]\n", base,
-			base + (scale->max > base ? 1.08 * (scale->max - base) : 1));
-	}
+	record_init(&record, run, plot->intervals);
+	if (plot->by_class)
+		add_classes(plot, &record);
+	else if (plot->intervals)
+		add_intervals(plot, find_curve(plot, point, &run->settings), &record, 0);
+	else
+		add_point(plot, point, &record);
+	if (!plot->chart.caption)
+		add_caption(plot, &run->settings);
 }
 
-static int compare_samples(const void *a, const void *b)
+/* Samples and ticks both start with their x. */
+static int compare_x(const void *a, const void *b)
 {
-	const double left = ((const struct sample *)a)->x, right = ((const struct sample *)b)->x;
+	const double left = *(const double *)a, right = *(const double *)b;
 
 	return (left > right) - (left < right);
 }
 
-/* Writes a block of data that is named for the panel and the curve. */
-static void write_curve(struct plot *plot, unsigned int panel, unsigned int number)
+/* A curve to which the option does not apply has one run for all its values: a level line. */
+static void place_curve(const struct chart *chart, struct curve *curve)
 {
-	struct curve *curve = &plot->curves[number];
-	const uint32_t last = plot->grid->axes[plot->along].count - 1;
-	FILE *script = plot->gnuplot.script;
+	const struct sample first = curve->samples[0];
 
-	if (plot->x < OPTIONS && !plot->categories)
-		qsort(curve->samples, curve->count, sizeof(*curve->samples), compare_samples);
-	fprintf(script, "$data%u_%u << END\n", panel, number);
-	for (uint32_t i = 0; i < curve->count; i++) {
-		const struct sample *sample = &curve->samples[i];
-		double xs[2] = { plot->categories ? sample->along : sample->x };
-		unsigned int ends = 1;
-
-		if (sample->along == OMEGA_NONE && plot->x < OPTIONS) {
-			xs[0] = plot->categories ? 0 : plot->x_scale.min;
-			xs[ends++] = plot->categories ? last : plot->x_scale.max;
+	if (isnan(first.x)) {
+		curve->count = 0;
+		for (uint32_t i = 0; i < chart->tick_count; i++) {
+			curve_add(curve, &first);
+			curve->samples[i].x = i;
 		}
-		for (unsigned int end = 0; end < ends; end++)
-			if (isfinite(xs[end]) && isfinite(sample->y[panel]))
-				fprintf(script, "%.9g %.9g %.9g\n", xs[end], sample->y[panel],
-					sample->ci95[panel]);
 	}
-	/* A point far outside the axes, since gnuplot warns of a curve with none. */
-	fputs("\n1e30 1e30 0\nEND\n", script);
+	for (struct sample *sample = curve->samples; sample < curve->samples + curve->count; sample++)
+		sample->x = chart->ticks[(uint32_t)sample->x].x;
+	qsort(curve->samples, curve->count, sizeof(*curve->samples), compare_x);
 }
 
-static void write_panel(struct plot *plot, unsigned int panel)
+/* Whole numbers get a tick each, and a logarithmic axis if they multiply rather than add. */
+static void place_option(struct chart *chart, enum option_kind kind)
 {
-	const unsigned int hues = MIN(plot->hues ?: 1, ARRAY_SIZE(colours));
-	FILE *script = plot->gnuplot.script;
-	const char *separator = "plot ";
+	struct tick *ticks = chart->ticks;
+	const uint32_t last = chart->tick_count - 1;
 
-	write_y_axis(plot, panel);
+	for (uint32_t i = 0; i <= last; i++) {
+		ticks[i].label = ticks[i].label ?: xasprintf("%s", "");
+		if (chart->x_axis == X_CATEGORIES)
+			ticks[i].x = i;
+	}
 	for (unsigned int i = 0; i < MAX_CURVES; i++)
-		if (plot->curves[i].count)
-			write_curve(plot, panel, i);
+		if (chart->curves[i].count)
+			place_curve(chart, &chart->curves[i]);
+	if (chart->x_axis == X_CATEGORIES)
+		return;
 
-	for (unsigned int i = 0; i < MAX_CURVES; i++) {
-		const char *label = plot->curves[i].label, *colour = colours[i % hues];
-
-		if (!label)
-			continue;
-		fprintf(script, "%s$data%u_%u with yerrorbars lc '%s' pt 0 notitle, ", separator,
-			panel, i, colour);
-		fprintf(script, "$data%u_%u with %s lw 2 dt %u lc '%s' pt %d", panel, i,
-			plot->categories ? "points" : "linespoints", i / hues % 5 + 1, colour,
-			markers[i % hues % 5 + i / hues % 2 * 5]);
-		gnuplot_string(&plot->gnuplot, " title ", *label ? label : "none", "");
-		separator = ", ";
-	}
-	putc('\n', script);
+	qsort(ticks, last + 1, sizeof(*ticks), compare_x);
+	if (kind <= KIND_POWER && ticks[0].x &&
+	    (kind == KIND_POWER ||
+	     ticks[last].x - ticks[last - 1].x >= 2 * (ticks[1].x - ticks[0].x)))
+		chart->x_axis = X_LOGARITHMIC;
+	if (kind > KIND_POWER || last >= MAX_TICKS)
+		while (chart->tick_count)
+			free(ticks[--chart->tick_count].label);
 }
 
-/* The caption is on top, the panels two abreast, and the legend to their right. */
-static void write_script(struct plot *plot)
+static void use_spare(struct chart *chart)
 {
-	const unsigned int panels = plot->y.count - plot->spare;
-	const int across = panels > 1 ? 2 : 1, down = (panels + 1) / 2;
-	const struct scale *first = &plot->y_scales[0];
-	int legend = 20, legend_height = 0, top = 50, width, height;
-	FILE *script = plot->gnuplot.script;
+	char *title = chart->titles[0];
 
-	for (const char *c = plot->caption; *c; c++)
-		if (*c == '\n')
-			top += LINE_HEIGHT;
-	for (unsigned int i = 0; plot->hues && i < MAX_CURVES; i++) {
-		if (!plot->curves[i].count)
-			continue;
-		legend = MAX(legend, 80 + LETTER_WIDTH * (int)strlen(plot->curves[i].label));
-		legend_height += LINE_HEIGHT;
+	chart->titles[0] = chart->titles[chart->panels];
+	chart->titles[chart->panels] = title;
+	for (struct curve *curve = chart->curves; curve < chart->curves + MAX_CURVES; curve++) {
+		for (uint32_t i = 0; i < curve->count; i++) {
+			curve->samples[i].y[0] = curve->samples[i].y[chart->panels];
+			curve->samples[i].ci95[0] = curve->samples[i].ci95[chart->panels];
+		}
 	}
-	width = (panels > 1 ? 2 : 1.25) * PANEL_WIDTH + legend;
-	height = top + MAX(down * PANEL_HEIGHT, legend_height + LINE_HEIGHT);
-
-	gnuplot_terminal(&plot->gnuplot, plot->file, width, height);
-	fputs("set grid lc '#dddddd' lt 1\nset border 3\nset tics nomirror out\nunset key\n"
-	      "set errorbars 0.6 dt 1\n", script);
-	gnuplot_string(&plot->gnuplot, "set label 1 ", plot->caption, "");
-	fprintf(script, " at screen %g, %g textcolor '#444444'\n", (double)Y_AXIS_SPACE / width,
-		1 - (double)LINE_HEIGHT / height);
-	fprintf(script, "set multiplot layout %d, %d margins %g, %g, %g, %g spacing %g, %g\n", down,
-		across, (double)Y_AXIS_SPACE / width, 1 - (double)legend / width,
-		(double)X_AXIS_SPACE / height, 1 - (double)top / height,
-		(double)Y_AXIS_SPACE / width, (double)X_AXIS_SPACE / height);
-	write_x_axis(plot);
-
-	if (plot->hues)
-		fprintf(script, "set key at screen %g, %g left top Left reverse\n",
-			1 - (legend - 10.0) / width, 1 - (double)top / height);
-	for (unsigned int panel = 0; panel < panels; panel++) {
-		const bool swap = !panel && plot->spare && first->min > first->max;
-
-		write_panel(plot, swap ? panels : panel);
-		fputs("unset key\nunset label 1\n", script);
-	}
-	fputs("unset multiplot\n", script);
 }
 
 void plot_finish(struct plot *plot)
 {
+	struct chart *chart = &plot->chart;
+
+	if (plot->x < OPTIONS)
+		place_option(chart, sim_options[plot->x].kind);
+	for (unsigned int i = 0; i < chart->panels; i++)
+		if (!chart->titles[i])
+			chart->titles[i] = xasprintf("No such traffic");
+	if (plot->spare && !chart_has(chart, 0))
+		use_spare(chart);
+
 	/* If gnuplot fails, live to say so. */
 	signal(SIGPIPE, SIG_IGN);
-	write_script(plot);
+	chart_write(chart, &plot->gnuplot, plot->file);
 	gnuplot_save(&plot->gnuplot, plot->file);
-
-	for (unsigned int i = 0; i < MAX_CURVES; i++) {
-		free(plot->curves[i].label);
-		free(plot->curves[i].samples);
-	}
-	for (unsigned int i = 0; i < MAX_PANELS; i++)
-		free(plot->y_scales[i].title);
-	for (uint32_t i = 0; i < plot->grid->axes[plot->along].count; i++)
-		free(plot->names[i]);
-	free(plot->names);
-	free(plot->x_scale.title);
-	free(plot->caption);
+	chart_free(chart);
 	free(plot);
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The curves of a sweep. */
+/* The curves of a sweep, or of runs over time. */
 #ifndef OMEGACTL_SIMULATE_PLOT_H
 #define OMEGACTL_SIMULATE_PLOT_H
 
-#include "measures.h"
+#include "run.h"
 
 /* As typed, or NULL. */
 struct plot_options {
@@ -12,14 +12,19 @@ struct plot_options {
 	const char *y;
 };
 
+/* A child parser whose input is a struct plot_options. */
+extern const struct argp plot_argp;
+
 struct plot;
 
-/* Dies now, rather than after the sweep, of all that can be foreseen. Any run's @measures do. */
+/*
+ * Returns NULL if no plot was asked for. It dies now, rather than after the
+ * sweep, of all that can be foreseen. Any @run of @grid will do.
+ */
 struct plot *plot_new(const struct plot_options *options, const struct grid *grid,
-		      const struct measures *measures);
+		      const struct run *run);
 
-void plot_add(struct plot *plot, uint32_t point, const struct run *run,
-	      const struct measures *measures);
+void plot_add(struct plot *plot, uint32_t point, const struct run *run);
 
 /* Writes the file, and frees @plot. */
 void plot_finish(struct plot *plot);

@@ -7,8 +7,8 @@
 
 #include "fabric/target.h"
 #include "measures.h"
-#include "output/names.h"
 #include "report.h"
+#include "tables.h"
 
 #define TEXT_WIDTH 80
 
@@ -31,8 +31,8 @@ static void report_options(const struct run *run)
 		return;
 	}
 
-	for (enum option_id id = OPT_HOT_FRACTION; id < OPT_OUTSTANDING; id++)
-		if (!settings->of[id].given && (id == OPT_SOURCES || !settings->of[id].number))
+	for (enum option_id id = 0; id < OPTIONS; id++)
+		if (sim_options[id].quiet && !settings->of[id].chosen)
 			shown &= ~OPTION_BIT(id);
 	text = settings_describe(settings, shown, TEXT_WIDTH);
 	printf("%s\n\n", text);
@@ -141,7 +141,7 @@ static void report_classes(const struct run *run)
 	report_class(run, "all", &result->all);
 	if (sim->hot_fraction)
 		report_class(run, "hot", &result->hot);
-	if (sim->hot_fraction || sim->bystanders)
+	if (run_has_cold(run))
 		report_class(run, "cold", &result->cold);
 	if (sim->bystanders)
 		report_class(run, "bystanders", &result->bystanders);
@@ -150,130 +150,38 @@ static void report_classes(const struct run *run)
 		puts("The backlog keeps growing, so the wait at the source has no steady value.");
 }
 
-/* A column that does not apply is left out of text, and stays empty in CSV. */
-static const char *label_if(bool applies, const char *label)
+static void report_table(const struct run *run, const struct run_table *table)
 {
-	return applies ? label : NULL;
-}
+	const uint32_t rows = table->rows(run);
+	struct row row;
 
-static void report_stages(const struct run *run)
-{
-	const bool queues = run->sim.flow == OMEGA_SIM_BUFFERED;
-	const bool replies = queues && run->sim.flags & OMEGA_SIM_MEMORY;
-	const bool combining = run->sim.flags & OMEGA_SIM_COMBINING;
-
-	for (uint32_t i = 0; i < run->settings.wiring->stages; i++) {
-		const struct omega_sim_stage *stage = &run->stages[i];
-		const char name[] = { name_stage(i), '\0' };
-
-		OUT_ROW(F_STRING("stage", "Stage", name),
-			F_UINT("packets", "Packets", stage->packets, .width = 10),
-			F_UINT("blocked", label_if(!queues, "Blocked"), stage->blocked, .width = 10,
-			       .absent = queues),
-			F_REAL("occupancy", label_if(queues, "Mean queue"),
-			       from_billionths(stage->occupancy), .decimals = 3, .absent = !queues),
-			F_REAL("reply_occupancy", label_if(replies, "Mean reply queue"),
-			       from_billionths(stage->reply_occupancy), .decimals = 3,
-			       .absent = !replies),
-			F_UINT("combined", label_if(combining, "Combined"), stage->combined,
-			       .width = 10, .absent = !combining));
+	out_text("\n");
+	out_table(table->key);
+	for (uint32_t i = 0; i < rows; i++) {
+		table->fill(&row, run, i);
+		out_row(row.cells, row.count);
 	}
+	out_close();
 }
 
-static void report_ports(const struct run *run)
+void report_run(const struct run *run, unsigned int details)
 {
-	const bool memory = run->sim.flags & OMEGA_SIM_MEMORY;
-
-	for (uint32_t i = 0; i < run->sim.network.ports; i++) {
-		const struct omega_sim_port *port = &run->ports[i];
-
-		OUT_ROW(F_UINT("port", "Port", i, .width = 5),
-			F_REAL("offered_load", "Offered", run_load(run, port->offered),
-			       .decimals = 4),
-			F_REAL("accepted_load", "Accepted", run_load(run, port->sent),
-			       .decimals = 4),
-			F_REAL("received_load", "Received", run_load(run, port->received),
-			       .decimals = 4),
-			F_UINT("word", label_if(memory, "Word"), port->word, .width = 10,
-			       .absent = !memory),
-			F_BOOL("bystander", label_if(run->sim.bystanders, "Bystander"),
-			       port->flags & OMEGA_SIM_PORT_BYSTANDER));
-	}
-}
-
-static void report_links(const struct run *run)
-{
-	const struct omega_wiring *wiring = run->settings.wiring;
-	const bool queues = run->sim.flow == OMEGA_SIM_BUFFERED;
-
-	for (uint32_t i = 0; i < wiring->links; i++) {
-		const struct omega_sim_link *link = &run->links[i];
-
-		OUT_ROW(F_STRING("link", "Link", name_link(wiring, i).text, .width = 8),
-			F_UINT("packets", "Packets", link->packets, .width = 10),
-			F_REAL("use", "Use", run_load(run, link->packets), .decimals = 4,
-			       .width = 6),
-			F_REAL("occupancy", label_if(queues, "Mean queue"),
-			       from_billionths(link->occupancy), .decimals = 3, .absent = !queues));
-	}
-}
-
-static void report_packets(const struct run *run)
-{
-	static const char *const fates[] = {
-		[OMEGA_SIM_DELIVERED] = "delivered",
-		[OMEGA_SIM_DROPPED] = "dropped",
-		[OMEGA_SIM_UNREACHABLE] = "unreachable",
-	};
-
-	for (uint32_t i = 0; i < run->sim.trace.count; i++) {
-		const struct omega_sim_delivery *delivery = &run->deliveries[i];
-		const struct omega_sim_packet *packet = &run->trace[i];
-		const bool lost = delivery->fate != OMEGA_SIM_DELIVERED;
-
-		OUT_ROW(F_UINT("cycle", "Cycle", packet->cycle, .width = 8),
-			F_UINT("src", "From", packet->src, .width = 5),
-			F_UINT("dst", "To", packet->dst, .width = 5),
-			F_STRING("fate", "Fate", fates[delivery->fate], .width = 11),
-			F_UINT("path", "Path", delivery->path, .absent = lost),
-			F_UINT("latency", "Latency", delivery->latency, .absent = lost),
-			F_UINT("network_latency", "In network", delivery->network_latency,
-			       .absent = lost));
-	}
-}
-
-void report_run(const struct run *run, struct omega *session, unsigned int details)
-{
-	static const struct {
-		enum detail detail;
-		const char *key;
-		void (*rows)(const struct run *run);
-	} tables[] = {
-		{ PER_STAGE, "stages", report_stages },
-		{ PER_PORT, "ports", report_ports },
-		{ PER_LINK, "links", report_links },
-		{ PER_PACKET, "deliveries", report_packets },
-	};
+	const struct run_table *table = NULL;
 	struct measures measures;
 
-	out_target(&(struct target){ .session = session, .wiring = run->settings.wiring });
+	out_target(&(struct target){ .session = run->session, .wiring = run->settings.wiring });
 	report_options(run);
 	measures_collect(&measures, run);
 	if (out_format == FORMAT_TEXT) {
 		report_headlines(run, &measures);
 		report_classes(run);
-	} else {
+	} else if (out_format == FORMAT_JSON || !(details & INTERVALS)) {
+		/* In CSV, an interval's figures take the place of those that share their names. */
 		report_data(&measures);
 	}
 
 	if (out_format != FORMAT_CSV)
 		details |= PER_STAGE;
-	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
-		if (!(details & tables[i].detail))
-			continue;
-		out_text("\n");
-		out_table(tables[i].key);
-		tables[i].rows(run);
-		out_close();
-	}
+	while ((table = run_table_next(table, details)))
+		report_table(run, table);
 }

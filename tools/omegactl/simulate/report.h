@@ -6,6 +6,6 @@
 #include "run.h"
 
 /* Goes between out_begin() and out_end(). @details holds bits of &enum detail. */
-void report_run(const struct run *run, struct omega *session, unsigned int details);
+void report_run(const struct run *run, unsigned int details);
 
 #endif

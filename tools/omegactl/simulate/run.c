@@ -2,135 +2,13 @@
 /* One simulation, from its options to its results. */
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "fabric/target.h"
 #include "flow.h"
-#include "output/names.h"
-#include "parse/requests.h"
 #include "parse/values.h"
 #include "run.h"
-
-static struct omega_sim_array sim_array(const void *items, uint32_t count, uint32_t item_size)
-{
-	return (struct omega_sim_array){ (uintptr_t)items, count, item_size };
-}
-
-/* Points @array at @count new items, and returns them. */
-static void *sim_array_new(struct omega_sim_array *array, uint32_t count, uint32_t item_size)
-{
-	void *items = xcalloc(count, item_size);
-
-	*array = sim_array(items, count, item_size);
-	return items;
-}
-
-/*
- * A trace or a table of destinations, kept until exit: a pipe can be read only
- * once, and a file must not change between the points of a sweep.
- */
-struct input {
-	const char *text;
-	struct omega_network network;
-	void *items;
-	size_t count;
-	struct input *next;
-};
-
-static uint32_t *load_dests(enum option_id id, const char *text, const struct omega_wiring *wiring)
-{
-	const uint32_t ports = wiring->network.ports;
-	uint32_t *dests = xcalloc(ports, sizeof(*dests));
-	struct request_options options = {};
-	struct request_list list;
-
-	requests_add(&options, id == OPT_FILE ? FROM_FILE :
-			       id == OPT_DESTS ? FROM_DESTS : FROM_ARGUMENT, text);
-	requests_load(&list, &options, wiring, true);
-
-	for (uint32_t src = 0; src < ports; src++)
-		dests[src] = OMEGA_SIM_SILENT;
-	for (uint32_t i = 0; i < list.count; i++) {
-		const struct omega_request *request = &list.items[i];
-
-		if (request->flags & OMEGA_REQUEST_PATH)
-			die("%s names a path, but simulated sources pick their own; write %u:%u",
-			    name_request(request, 1).text, request->src, request->dst);
-		if (dests[request->src] != OMEGA_SIM_SILENT)
-			die("source %u has two destinations; give it one, or use --trace",
-			    request->src);
-		dests[request->src] = request->dst;
-	}
-	if (list.implied)
-		note("%u port%s not named in a cycle: each sends to itself", list.implied,
-		     plural(list.implied));
-	free(list.items);
-	return dests;
-}
-
-/* @text is a path, perhaps after @, or else requests, which name no pipe. */
-static void refuse_pipe(enum option_id id, const char *text)
-{
-	const char *path = text + (id == OPT_DESTS && *text == '@');
-	struct stat status;
-
-	if (!strcmp(path, "-") || (!stat(path, &status) && !S_ISREG(status.st_mode)))
-		die("'%s' can be read only once, and each network of the sweep must read it;\n"
-		    "save it in a file, and give that file's name",
-		    path);
-}
-
-static const struct input *input_get(const struct settings *settings, enum option_id id)
-{
-	static struct input *inputs;
-	const struct omega_wiring *wiring = settings->wiring;
-	const char *text = settings->of[id].text;
-	struct input *input;
-
-	/* A trace depends on the number of ports alone, but XOR tags on the whole geometry. */
-	for (input = inputs; input; input = input->next)
-		if (input->text == text && input->network.ports == wiring->network.ports &&
-		    (id == OPT_TRACE ||
-		     input->network.extra_stages == wiring->network.extra_stages))
-			return input;
-	for (input = inputs; input; input = input->next)
-		if (input->text == text)
-			refuse_pipe(id, text);
-
-	input = xcalloc(1, sizeof(*input));
-	*input = (struct input){ .text = text, .network = wiring->network, .next = inputs };
-	inputs = input;
-	if (id == OPT_TRACE)
-		input->items = trace_load(text, wiring, &input->count);
-	else
-		input->items = load_dests(id, text, wiring);
-	return input;
-}
-
-static void set_traffic(struct run *run)
-{
-	const struct settings *settings = &run->settings;
-	const struct setting *pattern = &settings->of[OPT_PATTERN];
-	const uint32_t ports = run->sim.network.ports;
-
-	if (settings->of[OPT_TRACE].set) {
-		const struct input *input = input_get(settings, OPT_TRACE);
-
-		run->trace = input->items;
-		run->sim.trace = sim_array(run->trace, input->count, sizeof(*run->trace));
-	}
-	for (enum option_id id = OPT_REQUESTS; id <= OPT_DESTS; id++)
-		if (settings->of[id].set)
-			run->sim.dests = sim_array(input_get(settings, id)->items, ports,
-						   sizeof(*run->dests));
-	if (pattern->set && strcasecmp(pattern->text, "uniform")) {
-		run->dests = sim_array_new(&run->sim.dests, ports, sizeof(*run->dests));
-		pattern_fill(pattern->text, ports, run->sim.seed, run->dests);
-	}
-}
 
 static void set_faults(struct run *run, const char *text)
 {
@@ -148,6 +26,8 @@ static void set_tables(struct run *run, unsigned int details)
 
 	if (details & PER_PACKET && !run->trace)
 		die("--per-packet applies only to --trace");
+	if (details & INTERVALS && !sim->interval)
+		die("--interval %s", run->settings.of[OPT_INTERVAL].unused);
 
 	if (details & PER_PORT)
 		run->ports = sim_array_new(&sim->ports, sim->network.ports, sizeof(*run->ports));
@@ -156,6 +36,19 @@ static void set_tables(struct run *run, unsigned int details)
 	if (details & PER_PACKET)
 		run->deliveries = sim_array_new(&sim->deliveries, sim->trace.count,
 						sizeof(*run->deliveries));
+	if (details & INTERVALS)
+		run->intervals = sim_array_new(&sim->intervals, howmany(sim->cycles, sim->interval),
+					       sizeof(*run->intervals));
+}
+
+/* The engine counts from the start of the warm-up, which has no hot spot if either is given. */
+static void set_hot_time(struct omega_sim *sim, const struct setting *of)
+{
+	if (!sim->hot_fraction || !(of[OPT_HOT_FROM].set || of[OPT_HOT_UNTIL].set))
+		return;
+	sim->hot_from = sim->warmup + of[OPT_HOT_FROM].number;
+	if (of[OPT_HOT_UNTIL].set)
+		sim->hot_until = sim->warmup + of[OPT_HOT_UNTIL].number;
 }
 
 struct run *run_new(const struct grid *grid, uint32_t point)
@@ -185,12 +78,16 @@ struct run *run_new(const struct grid *grid, uint32_t point)
 		.outstanding = of[OPT_OUTSTANDING].number,
 		.memory_cycles = of[OPT_MEMORY_CYCLES].number,
 		.wait_buffer = of[OPT_COMBINING].number ? of[OPT_WAIT_BUFFER].number : 0,
+		.burst = of[OPT_BURST].number > OMEGA_SIM_ONE ? of[OPT_BURST].number : 0,
+		.interval = of[OPT_INTERVAL].number,
 		.result = sim_array(&run->result, 1, sizeof(run->result)),
 		.stages = sim_array(run->stages, run->settings.wiring->stages,
 				    sizeof(*run->stages)),
 	};
+	run->engine = grid->engine;
+	set_hot_time(&run->sim, of);
 	flow_fill(&run->sim, &run->settings);
-	set_traffic(run);
+	run_set_traffic(run);
 	if (of[OPT_FAULT].set)
 		set_faults(run, of[OPT_FAULT].text);
 	set_tables(run, grid->details);
@@ -221,17 +118,36 @@ static __noreturn void die_refused(const struct omega_sim *sim, int error)
 	if (error == ENOMEM && mebibytes)
 		die("this run of %u ports needs %llu MiB, which is not free",
 		    sim->network.ports, mebibytes);
+	if (error == E2BIG && !sim->cycles)
+		die("this run does not end within %u cycles, the most that one may take;\n"
+		    "use fewer or shorter packets",
+		    OMEGA_SIM_MAX_CYCLES);
 	errno = error;
 	session_die("simulate");
 }
 
-uint64_t run_check(const struct run *run, struct omega *session)
+/* Returns 0 or an errno. Both engines give the same result, so one can stand in for the other. */
+static int simulate(struct run *run, struct omega *session, struct omega_sim *sim)
+{
+	run->session = run->embedded ?: session;
+	if (!omega_call(run->session, OMEGA_IOC_SIMULATE, sim))
+		return 0;
+	if (errno != ENOMEM || run->engine == OMEGA_ENGINE_KERNEL ||
+	    omega_engine(run->session) != OMEGA_ENGINE_KERNEL)
+		return errno;
+	run->embedded = omega_open(NULL, OMEGA_ENGINE_EMBEDDED);
+	return run->embedded ? simulate(run, session, sim) : errno;
+}
+
+uint64_t run_check(struct run *run, struct omega *session)
 {
 	struct omega_sim sim = run->sim;
+	int error;
 
 	sim.flags |= OMEGA_SIM_DRY_RUN;
-	if (omega_call(session, OMEGA_IOC_SIMULATE, &sim))
-		die_refused(&sim, errno);
+	error = simulate(run, session, &sim);
+	if (error)
+		die_refused(&sim, error);
 	return sim.bytes_needed;
 }
 
@@ -247,7 +163,7 @@ void run_execute(struct run *run, struct omega *session)
 {
 	const double start = thread_seconds();
 
-	run->error = omega_call(session, OMEGA_IOC_SIMULATE, &run->sim) ? errno : 0;
+	run->error = simulate(run, session, &run->sim);
 	run->cpu_seconds = thread_seconds() - start;
 }
 
@@ -265,5 +181,7 @@ void run_free(struct run *run)
 	free(run->ports);
 	free(run->links);
 	free(run->deliveries);
+	free(run->intervals);
+	omega_close(run->embedded);
 	free(run);
 }

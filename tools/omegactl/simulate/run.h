@@ -13,6 +13,9 @@ struct run {
 	uint32_t *dests;
 	const struct omega_sim_packet *trace;
 
+	enum omega_engine engine;	/* as asked for */
+	struct omega *session;		/* that ran it */
+	struct omega *embedded;		/* its own, if the kernel had no memory for it */
 	int error;
 	double cpu_seconds;
 	struct omega_sim_result result;
@@ -20,7 +23,22 @@ struct run {
 	struct omega_sim_port *ports;
 	struct omega_sim_link *links;
 	struct omega_sim_delivery *deliveries;
+	struct omega_sim_interval *intervals;
 };
+
+static inline struct omega_sim_array sim_array(const void *items, uint32_t count, uint32_t size)
+{
+	return (struct omega_sim_array){ (uintptr_t)items, count, size };
+}
+
+/* Points @array at @count new items, and returns them. */
+static inline void *sim_array_new(struct omega_sim_array *array, uint32_t count, uint32_t size)
+{
+	void *items = xcalloc(count, size);
+
+	*array = sim_array(items, count, size);
+	return items;
+}
 
 /*
  * Sets up @point of @grid, or dies of a bad option or file. Files are read only
@@ -28,11 +46,14 @@ struct run {
  */
 struct run *run_new(const struct grid *grid, uint32_t point);
 
+/* The part of run_new() that reads files and patterns. */
+void run_set_traffic(struct run *run);
+
 /* Of this, only the limits mean anything. */
 struct omega_info run_limits(enum omega_engine engine);
 
 /* Dies if the engine would refuse the run. Returns the bytes that it needs. */
-uint64_t run_check(const struct run *run, struct omega *session);
+uint64_t run_check(struct run *run, struct omega *session);
 
 /* A failure is left in run->error. */
 void run_execute(struct run *run, struct omega *session);

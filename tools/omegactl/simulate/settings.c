@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "options.h"
 #include "parse/network.h"
@@ -30,11 +31,12 @@ struct argp_option option_for_argp(enum option_id id)
 
 static uint64_t parse_real(const struct sim_option *option, const char *text)
 {
+	const double min = option->min ?: 0.001;
 	char *end;
 	const double value = strtod(text, &end);
 
-	if (*end || !(value >= 0.001 && value <= option->max))
-		die("%s: '%s' is not a number from 0.001 to %" PRIu64, option->flag, text,
+	if (*end || !(value >= min && value <= option->max))
+		die("%s: '%s' is not a number from %g to %" PRIu64, option->flag, text, min,
 		    option->max);
 	return llround(value * OMEGA_SIM_ONE);
 }
@@ -50,6 +52,10 @@ uint64_t option_parse(enum option_id id, const char *text)
 		return parse_radix(text);
 	if (id == OPT_EXTRA_STAGES)
 		return parse_extra_stages(text);
+
+	if (id == OPT_PATTERN && !strncasecmp(text, "hot", 3))
+		die("--pattern: a hot spot is no pattern, but is added to one;\n"
+		    "give the share of packets that go there, as in --hot-fraction 5%% --hot-port 0");
 
 	switch (option->kind) {
 	case KIND_COUNT:
@@ -72,7 +78,8 @@ static bool means_no_value(enum option_id id, const char *text)
 {
 	if (id == OPT_SOURCES)
 		return !strcasecmp(text, "all");
-	return id != OPT_WARMUP && !sim_options[id].fallback && !strcasecmp(text, "none");
+	return id != OPT_WARMUP && id != OPT_INTERVAL && !sim_options[id].fallback &&
+	       !strcasecmp(text, "none");
 }
 
 static const char *preset_value(const struct settings *settings, enum option_id id)
@@ -92,6 +99,7 @@ static void resolve_option(struct settings *settings, enum option_id id, const c
 	uint64_t number;
 
 	setting->given = given;
+	setting->chosen = given || text != option->fallback;
 	setting->unused = option->needs ? option->needs(settings) : NULL;
 	if (!text || means_no_value(id, text))
 		return;
@@ -142,6 +150,48 @@ static void check_at_most(const struct settings *settings, enum option_id id, ui
 		    sim_options[id].flag, settings->of[id].number, why, most);
 }
 
+static void share_storage(struct setting *of)
+{
+	const uint64_t storage = of[OPT_STORAGE].number, lanes = of[OPT_LANES].number;
+
+	if (storage % lanes || storage / lanes > OMEGA_SIM_MAX_BUFFER)
+		die("--storage: %" PRIu64 " flits do not make %" PRIu64 " equal lane%s of 1 to %u",
+		    storage, lanes, plural(lanes), OMEGA_SIM_MAX_BUFFER);
+	of[OPT_BUFFER].set = true;
+	of[OPT_BUFFER].number = storage / lanes;
+}
+
+static void check_quota(const struct settings *settings)
+{
+	const struct setting *of = settings->of;
+	const uint64_t busy_cycles = of[OPT_LOAD].number * (OMEGA_SIM_MAX_CYCLES / OMEGA_SIM_ONE);
+
+	check_at_most(settings, OPT_QUOTA, OMEGA_SIM_MAX_PACKETS / of[OPT_PORTS].number,
+		      "ports times quota is limited");
+	if (of[OPT_LOAD].set)
+		check_at_most(settings, OPT_QUOTA, busy_cycles / of[OPT_LENGTH].number,
+			      "at this --length and --load, making them outlasts the 4000000000 cycles that a run may take");
+}
+
+static void check_times(const struct settings *settings)
+{
+	const struct setting *of = settings->of;
+	const uint64_t cycles = of[OPT_CYCLES].number, interval = of[OPT_INTERVAL].number;
+
+	if (cycles + of[OPT_WARMUP].number > OMEGA_SIM_MAX_CYCLES)
+		die("--cycles and --warmup come to %" PRIu64 "; keep their sum within %u",
+		    cycles + of[OPT_WARMUP].number, OMEGA_SIM_MAX_CYCLES);
+	if (of[OPT_HOT_UNTIL].set && of[OPT_HOT_UNTIL].number <= of[OPT_HOT_FROM].number)
+		die("--hot-until: the hot spot must end after --hot-from, where it begins");
+	for (enum option_id id = OPT_HOT_FROM; cycles && id <= OPT_HOT_UNTIL; id++)
+		if (of[id].number > cycles - (id == OPT_HOT_FROM))
+			die("%s: cycle %" PRIu64 " is past the %" PRIu64 " measured; raise --cycles",
+			    sim_options[id].flag, of[id].number, cycles);
+	if (interval && howmany(cycles, interval) > OMEGA_SIM_MAX_INTERVALS)
+		die("--interval: a run has at most %u intervals, so give at least %" PRIu64,
+		    OMEGA_SIM_MAX_INTERVALS, howmany(cycles, OMEGA_SIM_MAX_INTERVALS));
+}
+
 void settings_resolve(struct settings *settings, const char *const given[OPTIONS])
 {
 	struct setting *of = settings->of;
@@ -154,18 +204,19 @@ void settings_resolve(struct settings *settings, const char *const given[OPTIONS
 	}
 	derive(&of[OPT_SOURCES], of[OPT_PORTS].number);
 	derive(&of[OPT_WARMUP], of[OPT_CYCLES].number / 5);
+	if (of[OPT_STORAGE].set)
+		share_storage(of);
 
 	if (of[OPT_LOAD].set && !of[OPT_LOAD].number)
 		die("--load: 0 makes no packets; give a share above 0, such as 0.05");
 	check_at_most(settings, OPT_SOURCES, of[OPT_PORTS].number, "each needs a port");
 	check_at_most(settings, OPT_BYSTANDERS, of[OPT_SOURCES].number, "each is a source");
+	check_at_most(settings, OPT_PLANES, of[OPT_SOURCES].number ?: of[OPT_PORTS].number,
+		      "each needs a source");
 	check_at_most(settings, OPT_OVERHEAD, of[OPT_LENGTH].number - 1,
 		      "it is a part of --length");
-	check_at_most(settings, OPT_QUOTA, OMEGA_SIM_MAX_PACKETS / of[OPT_PORTS].number,
-		      "ports times quota is limited");
-	if (of[OPT_CYCLES].number + of[OPT_WARMUP].number > OMEGA_SIM_MAX_CYCLES)
-		die("--cycles and --warmup come to %" PRIu64 "; keep their sum within %u",
-		    of[OPT_CYCLES].number + of[OPT_WARMUP].number, OMEGA_SIM_MAX_CYCLES);
+	check_quota(settings);
+	check_times(settings);
 }
 
 void settings_require(const struct settings *settings, enum option_id id, const char *given)
@@ -219,43 +270,88 @@ char *settings_value(const struct settings *settings, enum option_id id)
 	}
 }
 
-static char *describe_option(const struct settings *settings, enum option_id id)
+/* For free(). */
+static char *short_value(const struct settings *settings, enum option_id id)
 {
-	const struct sim_option *option = &sim_options[id];
-	char *value = settings_value(settings, id);
+	char *value = settings_value(settings, id), *brief;
 	int length = strnlen(value, DESCRIBED_LENGTH);
-	char *words;
 
 	/* Cut between characters, not within one. */
 	while (length && (value[length] & 0xc0) == 0x80)
 		length--;
-	if (option->kind == KIND_FLAG)
-		words = xasprintf("%s%s", option->flag, settings->of[id].number ? "" : "=off");
-	else
-		words = xasprintf("%s%s%.*s%s", option->argument ? option->flag : "",
-				  option->argument ? " " : "", length, value,
-				  value[length] ? "..." : "");
+	brief = xasprintf("%.*s%s", length, value, value[length] ? "..." : "");
 	free(value);
-	return words;
+	return brief;
 }
 
-char *settings_describe(const struct settings *settings, uint64_t mask, size_t width)
+static char *as_flag(const struct settings *settings, enum option_id id, const char *value)
+{
+	const struct sim_option *option = &sim_options[id];
+
+	if (!settings->of[id].set)
+		return NULL;
+	if (option->kind == KIND_FLAG)
+		return xasprintf("%s%s", option->flag, settings->of[id].number ? "" : "=off");
+	return option->argument ? xasprintf("%s %s", option->flag, value) : xasprintf("%s", value);
+}
+
+static char *as_phrase(const struct settings *settings, enum option_id id, const char *value)
+{
+	const struct sim_option *option = &sim_options[id];
+	const struct setting *setting = &settings->of[id];
+	const char *after = strchr(option->phrase, '#') + 1, *end = strchrnul(after, '~');
+	char percent[32];
+
+	if (setting->unused && !setting->set)
+		return NULL;
+	if (!setting->set)
+		return xasprintf("%s: none", option->title);
+	if (id == OPT_QUEUEING && setting->number == QUEUEING_DAMQ)
+		value = "DAMQ";
+	if (id == OPT_HOT_FRACTION) {
+		snprintf(percent, sizeof(percent), "%g%%", 100 * from_billionths(setting->number));
+		value = percent;
+	}
+	return xasprintf("%.*s%s%.*s%s%s", (int)(after - 1 - option->phrase), option->phrase, value,
+			 (int)(end - after), after, *end ? plural(setting->number) : "",
+			 *end ? end + 1 : "");
+}
+
+/* @spell gives an option's words, or NULL to leave it out. */
+static char *describe(const struct settings *settings, uint64_t mask, size_t width,
+		      const char *comma,
+		      char *(*spell)(const struct settings *, enum option_id, const char *))
 {
 	char *text = xasprintf("%s", "");
 	size_t column = 0;
 
 	for (enum option_id id = 0; id < OPTIONS; id++) {
-		char *before = text, *words;
+		char *before = text, *value, *words;
 
-		if (!settings->of[id].set || !(mask & OPTION_BIT(id)))
+		if (!(mask & OPTION_BIT(id)))
 			continue;
-		words = describe_option(settings, id);
+		value = short_value(settings, id);
+		words = spell(settings, id, value);
+		free(value);
+		if (!words)
+			continue;
 		if (column + strlen(words) > width)
 			column = 0;
-		text = xasprintf("%s%s%s", before, column ? " " : *before ? "\n" : "", words);
-		column += strlen(words) + 1;
+		text = xasprintf("%s%s%s%s", before, *before ? comma : "",
+				 column ? " " : *before ? "\n" : "", words);
+		column += strlen(words) + strlen(comma) + 1;
 		free(words);
 		free(before);
 	}
 	return text;
+}
+
+char *settings_describe(const struct settings *settings, uint64_t mask, size_t width)
+{
+	return describe(settings, mask, width, "", as_flag);
+}
+
+char *settings_in_words(const struct settings *settings, uint64_t mask, size_t width)
+{
+	return describe(settings, mask, width, ",", as_phrase);
 }

@@ -7,7 +7,8 @@
 /* A timed run in a healthy network, whose sources are all alike. */
 static bool is_steady_and_even(const struct omega_sim *sim)
 {
-	return sim->cycles && !sim->faults.count && !sim->dests.count && !sim->bystanders;
+	return sim->cycles && !sim->faults.count && !sim->dests.count && !sim->flows.count &&
+	       !sim->bystanders && !sim->hot_from && !sim->hot_until;
 }
 
 /*
@@ -22,7 +23,8 @@ double theory_patel(const struct run *run)
 	double p = from_billionths(sim->load);
 
 	if (!is_steady_and_even(sim) || sim->flow != OMEGA_SIM_DROP || sim->length != 1 ||
-	    sim->hot_fraction || sim->sources != sim->network.ports || sim->network.extra_stages)
+	    sim->hot_fraction || sim->sources != sim->network.ports || sim->network.extra_stages ||
+	    sim->planes || sim->burst)
 		return NAN;
 
 	for (uint32_t stage = 0; stage < wiring->stages; stage++) {

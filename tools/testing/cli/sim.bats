@@ -136,6 +136,24 @@ setup() {
 	refused 'one table' sim --csv --per-port --per-stage
 }
 
+@test "--columns cuts down a result or any table, in each format" {
+	local table
+
+	is "$(omegactl sim --load 1 --pattern identity --columns load,accepted --csv)" $'load,accepted\n1,1'
+	is "$(omegactl sim 1:2 --load 1 --ports 4 --per-port --columns received_load,seed --csv | xargs)" \
+		'port,received_load,seed 0,0,1 1,0,1 2,1,1 3,0,1'
+	is "$(omegactl sweep --ports 2,4 --flow drop --per-stage --columns occupancy | xargs)" \
+		'ports stage occupancy 2 A - 4 A - 4 B -'
+	for table in stage link; do
+		is "$(omegactl sim --per-$table --columns packets --json | jq -c ".${table}s")" \
+			"$(omegactl sim --per-$table --json | jq -c ".${table}s | map({$table, packets})")"
+	done
+	is "$(echo 5 0 1 | omegactl sim --trace - --per-packet --columns latency --json)" \
+		'{"deliveries":[{"cycle":5,"latency":3}]}'
+	refused 'one table' sim --per-port --per-link --columns packets
+	refused "called 'use'" sim --per-port --columns use
+}
+
 @test "an option that does not apply is refused" {
 	echo '0 0 1' >trace
 	for option in --buffer=4 --queueing=output --credit-delay=0; do
@@ -166,7 +184,10 @@ setup() {
 	refused 'at most 2' sim --sources 2 --bystanders 3
 	refused 'at most 256' sim --ports 65536 --quota 257
 	refused 'within 4000000000' sim --cycles 4e9
-	refused 'buffered, drop, retry' sim --flow wormhole
+	refused 'buffered, drop, retry, wormhole' sim --flow deflect
+	refused 'no pattern|--hot-fraction 5%' sim --pattern hotspot
+	# 4e9 cycles at load 0.3 make 18,310 packets of that length.
+	refused '--quota|--length|at most 18310' sim --quota 100000 --length 65536
 	refused 'power of 4' sim --pattern transpose
 	refused 'not a number' sim --cycle-ns nan
 }

@@ -30,3 +30,11 @@ repeatable() {
 	rows=$(omegactl "$@" --json) && [[ $rows ]] &&
 		sed -E 's/"(cpu_seconds|engine|point)":[^,]*,//g' <<<"$rows"
 }
+
+# script_of ARGUMENT...: leaves gnuplot's script in script.svg, and omegactl's output in rows.
+script_of() {
+	mkdir -p bin
+	printf '#!/bin/sh\ncat\n' >bin/gnuplot
+	chmod +x bin/gnuplot
+	PATH=$PWD/bin:$PATH omegactl "$@" --plot script.svg >rows
+}

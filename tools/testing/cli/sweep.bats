@@ -81,16 +81,50 @@ all_busy() {
 	refused "called 'speed'" sweep --columns speed
 }
 
-@test "shards are disjoint, and sort merges them into the whole" {
-	local sweep=(omegactl sweep --flow 'drop,buffered' --buffer 1:4 --seed '1,2' --csv
-		--columns accepted)
+@test "shards merge into the whole sweep, whatever the output and the locale" {
+	local name=$'a,"b\n1,c' output shard
+	local sweep=(omegactl sweep --flow 'drop,buffered' --buffer 1:4 --seed 1:3 --quota 5 -f "$name")
 
-	for shard in 3 1 2; do
-		"${sweep[@]}" --shard $shard/3
-	done >shards.csv
-	is "$(wc -l <shards.csv)" 13
-	is "$(sort -nu shards.csv)" "$("${sweep[@]}")"
-	is "$("${sweep[@]}" --shard 11/11)" ''
+	echo 0 1 >"$name"
+	# All but CPU times is the same from run to run.
+	timeless() { sed -E 's/[0-9]\.[0-9]+(e-[0-9]+)?//g'; }
+	for output in --csv --json --per-stage '--json --per-port' --columns=accepted \
+		'--per-link --columns=use' '--csv --per-port --columns=word' \
+		'--json --per-stage --columns=packets'; do
+		read -ra output <<<"$output"
+		for shard in 3 1 2; do
+			"${sweep[@]}" "${output[@]}" --shard $shard/3 | tee shard$shard
+		done >all
+		"${sweep[@]}" "${output[@]}" | timeless >whole
+		(($(wc -l <whole) >= 15))
+		LC_ALL=de_DE.UTF-8 omegactl sweep --merge shard? | timeless | cmp - whole
+		omegactl sweep --merge <all | timeless | cmp - whole
+	done
+	is "$("${sweep[@]}" --shard 16/16)" ''
+}
+
+@test "a merge notices a shard that is missing, repeated, cut short or from another sweep" {
+	local format shard
+
+	for format in --csv --json --columns=packets; do
+		for shard in 1 2 3 4; do
+			omegactl sweep --seed 1:6 --cycles 10 --per-stage $format --shard $shard/4 >$shard
+		done
+		refused '2 of 4 shards are missing|run again: 2,4' sweep --merge 1 3
+		refused 'shard 3/4 is repeated' sweep --merge 1 2 3 4 3
+		cat 1 2 3 3 4 | refused 'shard 3/4 is repeated' sweep --merge
+		head -n -1 2 >short
+		refused 'unfinished; run again: 2' sweep --merge 1 short 3 4
+		head -c -3 2 >short
+		refused 'short:|cut short' sweep --merge 1 short 3 4
+		omegactl sweep --seed 1:6 --cycles 11 --per-stage $format --shard 4/4 >other
+		refused 'another sweep' sweep --merge 1 2 3 other
+	done
+	omegactl sweep --seed 1:2 --cycles 10 >whole
+	refused 'whole:1:|no row of' sweep --merge whole
+	refused 'no rows' sweep --merge /dev/null
+	refused 'No such file' sweep --merge 1 absent
+	refused 'only files' sweep --json --merge 1
 }
 
 @test "a pipe gets CSV with every option in each row, and no progress" {
@@ -143,17 +177,35 @@ all_busy() {
 		is "${#lines[@]} ${stderr-}" '11 '
 	done
 	has "$(<curves.svg)" 'Latency (cycles)' 'Accepted load (share of a link)' \
-		'Offered load (share of a link)' '--flow retry' '--flow buffered' '--cycles 1000'
+		'Offered load (share of a link)' '>retry<' '>buffered<' '8 ports, 1000 cycles'
 	# librsvg draws nothing at all of a picture that scales a marker to zero.
 	run -1 grep -F 'scale(0.00)' curves.svg
 	is "$(head -c 4 curves.png | tail -c 3)$(head -c 4 curves.pdf)" 'PNG%PDF'
+	is "$(od -An -j16 -N8 -tu4 --endian=big curves.png | xargs)" '1920 1080'
+}
+
+@test "an axis of ports has a tick at each size, and theory is drawn after the measured curve" {
+	script_of sweep --flow drop --load 1 --ports 8:1024 --cycles 100 --plot-y accepted,theory_patel
+	is "$(grep '^set xtics (' script.svg | grep -oE '"[^"]+" [0-9]+' | cut -d' ' -f2 | xargs)" \
+		'8 16 32 64 128 256 512 1024'
+	has "$(<script.svg)" 'set logscale x' '16 0.4498'
+	is "$(grep -c '^set ylabel' script.svg)" 1
+	grep -q "data0_0 with linespoints.*data4_0 with lines lc 'black'" script.svg
+}
+
+@test "with no hot spot all packets are cold, and a legend lists only what is drawn" {
+	local sweep=(sweep --hot-fraction '0,0.1' --load '0.1,0.2' --cycles 1000)
+
+	script_of "${sweep[@]}" --plot-y cold_network_latency_mean
+	is "$(sed -n '/^.data0_0 <</,/^$/p' script.svg | awk '$2 >= 3 && $2 < 4 { print $1 }' | xargs)" \
+		'0.1 0.2'
+	run -0 omegactl "${sweep[@]}" --plot-y hot_accepted --plot hot.svg
+	has "$output" "nothing is drawn for '0% hot'"
+	is "$(grep -oE '[0-9]+% hot' hot.svg)" '10% hot'
 }
 
 @test "gnuplot is given each point with its confidence interval" {
-	mkdir bin
-	printf '#!/bin/sh\ncat\n' >bin/gnuplot
-	chmod +x bin/gnuplot
-	PATH=$PWD/bin:$PATH omegactl sweep --load 0.2,0.4 --json --plot script.svg >rows
+	script_of sweep --load 0.2,0.4 --json
 	has "$(<script.svg)" yerrorbars
 	jq -r '.options.load as $x | [$x, .accepted, .accepted_ci95], [$x, .latency.mean, .latency.ci95] |
 		@tsv' rows | xargs printf '%.9g %.9g %.9g\n' >expected
@@ -162,7 +214,7 @@ all_busy() {
 
 @test "a sweep that is saturated throughout plots the latency in the network" {
 	omegactl sweep --load 1 --flow retry,buffered --buffer 1:4 --cycles 1000 --plot full.svg
-	has "$(<full.svg)" 'Network latency (cycles)' 'Buffer (packets)'
+	has "$(<full.svg)" 'Network latency (cycles)' 'Buffer (slots)'
 }
 
 @test "the names of files stay text in a plot" {
@@ -197,6 +249,17 @@ all_busy() {
 
 @test "digits in groups, and binary ranges, are not taken for other numbers" {
 	refused 'commas part the values' sweep --warmup 1,000
+	refused 'with a point for decimals' sweep --hot-fraction 0,01
+	for list in 2,500 1,500,2,500 '1,500, 2,500' 500:2,500:500; do
+		refused 'ambiguous|a space after each' sweep --cycles "$list"
+	done
+	refused 'ambiguous|8192' sweep --ports 8,192
+	refused ambiguous sweep --ports 4096 --sources 2,500
+	is "$(values ports 64,256)" '[64,256]'
+	is "$(values sources 64,256 --ports 256)" '[64,256]'
+	is "$(values buffer 8,128)" '[8,128]'
+	is "$(values seed '2, 500')" '[2,500]'
+	is "$(values seed 100,200,1000)" '[100,200,1000]'
 	refused 'in decimal' sweep --ports 16 --hot-fraction 0.1 --hot-port 0000:0011
 	sweeps 'map(.options.hot_port) == [2, 3]' --ports 16 --hot-fraction 0.1 --hot-port 0010,0011
 }

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Slices of a sweep, and putting their rows together again. */
+#ifndef OMEGACTL_SIMULATE_SHARD_H
+#define OMEGACTL_SIMULATE_SHARD_H
+
+#include "output/output.h"
+
+/**
+ * struct shard - what each row of a slice says of itself
+ * @number: of the slice, from 1
+ * @count: of slices
+ * @points: in the whole sweep
+ * @rows: that this row's point has
+ * @checksum: of the command line, to tell one sweep from another
+ */
+struct shard {
+	uint32_t number;
+	uint32_t count;
+	uint32_t points;
+	uint32_t rows;
+	uint32_t checksum;
+};
+
+/* The fields that lead a row: its point, and then its shard. */
+struct shard_lead {
+	struct field fields[2];
+	char text[64];
+};
+
+/* Sets @shard's number and count from the value of --shard. */
+void shard_parse(struct shard *shard, const char *text);
+
+/* Adds @text to what @shard's checksum covers. */
+void shard_cover(struct shard *shard, const char *text);
+
+void shard_lead(struct shard_lead *lead, const struct shard *shard, uint32_t point);
+
+/* Writes what the whole sweep would have, or else dies and writes nothing. */
+void shards_merge(char *const *paths, unsigned int count);
+
+#endif
