@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Hosts: what the rest of the module calls. All of it is for process context. */
+#ifndef OMEGA_NET_H
+#define OMEGA_NET_H
+
+#include <linux/types.h>
+
+struct omega_file;
+struct omega_instance;
+
+/**
+ * struct omega_net_counters - what sysfs shows
+ * @packets: IP packets delivered
+ * @dropped_packets: IP packets lost
+ * @max_lag_ns: the furthest that the fabric has been behind the clock
+ */
+struct omega_net_counters {
+	u64 packets;
+	u64 dropped_packets;
+	u64 max_lag_ns;
+};
+
+int omega_net_register(void);
+void omega_net_unregister(void);
+
+/* Removes the interfaces of @file, which is closing, and still has its instance. */
+void omega_net_close(struct omega_file *file);
+/* After the last file of @instance has closed. */
+void omega_net_destroy(struct omega_instance *instance);
+
+/* After a release, or a change of faults or of the rate. It does not sleep. */
+void omega_net_changed(struct omega_instance *instance);
+
+struct omega_net_counters omega_net_counters(struct omega_instance *instance);
+
+#endif /* OMEGA_NET_H */
