@@ -2,16 +2,11 @@
 /* The engine's geometry, offered to programs. */
 #include <stdlib.h>
 
-#include "internal.h"
-
-struct wiring {
-	struct omega_wiring public;
-	struct omega_geometry geo;
-};
+#include "wiring.h"
 
 const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring)
 {
-	return &((const struct wiring *)wiring)->geo;
+	return &wiring_of(wiring)->geo;
 }
 
 const struct omega_wiring *omega_wiring_new(const struct omega_network *network)
@@ -26,6 +21,7 @@ const struct omega_wiring *omega_wiring_new(const struct omega_network *network)
 		return NULL;
 
 	wiring->geo = geo;
+	wiring->topology = OMEGA_TOPOLOGY_OMEGA;
 	wiring->public = (struct omega_wiring) {
 		.network = geo.network,
 		.stages = geo.stages,
@@ -46,32 +42,34 @@ void omega_wiring_free(const struct omega_wiring *wiring)
 
 int omega_wiring_resolve(const struct omega_wiring *wiring, struct omega_request *request)
 {
-	return omega_result(omega_geometry_resolve(omega_wiring_geometry(wiring), request));
+	struct omega_request image = omega_relabel_request(wiring, OMEGA_TO_FABRIC, *request);
+
+	if (omega_result(omega_geometry_resolve(omega_wiring_geometry(wiring), &image)))
+		return -1;
+	*request = omega_relabel_request(wiring, OMEGA_FROM_FABRIC, image);
+	return 0;
 }
 
 void omega_wiring_follow(const struct omega_wiring *wiring, uint32_t src, uint32_t path,
 			 uint32_t dst, struct omega_path *way)
 {
 	const struct omega_geometry *geo = omega_wiring_geometry(wiring);
-	const uint64_t route = omega_route(geo, src, path, dst);
+	const uint64_t route = omega_route(geo, omega_relabel_link(wiring, OMEGA_TO_FABRIC, src),
+					   path, omega_relabel_dst(wiring, OMEGA_TO_FABRIC, dst));
 
 	way->dest_tag = omega_route_dest_tag(geo, route);
 	way->xor_tag = omega_route_xor_tag(geo, route);
 	for (uint32_t stage = 0; stage < geo->stages; stage++) {
+		const uint32_t link = omega_relabel_link(wiring, OMEGA_FROM_FABRIC,
+							 omega_route_link(geo, route, stage + 1));
+
 		way->hops[stage] = (struct omega_hop) {
-			.row = omega_route_row(geo, route, stage),
+			.row = omega_low_bits(link, geo->port_bits) >> geo->digit_bits[stage],
 			.in = omega_route_input(geo, route, stage),
 			.out = omega_route_output(geo, route, stage),
-			.link = omega_route_link(geo, route, stage + 1),
+			.link = link,
 		};
 	}
-}
-
-uint32_t omega_wiring_shuffle(const struct omega_wiring *wiring, uint32_t stage, uint32_t line)
-{
-	if (stage == wiring->stages)
-		return line;
-	return omega_shuffle(omega_wiring_geometry(wiring), stage, line);
 }
 
 int omega_wiring_fault_links(const struct omega_wiring *wiring, const struct omega_fault *fault,

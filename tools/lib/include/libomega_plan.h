@@ -110,6 +110,29 @@ void omega_plan_free(const struct omega_plan *plan);
 struct omega_hop *omega_pass_settings(const struct omega_wiring *wiring,
 				      const struct omega_pass *pass, uint32_t *count);
 
+/**
+ * struct omega_conflict - a link that several requests need
+ * @index: its number; with %OMEGA_PLAN_CROSSTALK_FREE, that of a switch
+ * @count: how many requests need it
+ * @origins: the index of each in the caller's array, in rising order
+ */
+struct omega_conflict {
+	uint32_t index;
+	uint32_t count;
+	uint32_t *origins;
+};
+
+/*
+ * Finds every link that several requests need, with the arguments and errors of
+ * omega_plan_new(). A request needs a link if all the healthy paths that it may
+ * take cross it; one that faults cut off needs none. Returns @conflicts of them,
+ * in the order of their links, in one allocation for the caller to free().
+ */
+struct omega_conflict *omega_conflicts(const struct omega_wiring *wiring,
+				       const struct omega_request *requests, uint32_t count,
+				       const struct omega_fault *faults, uint32_t fault_count,
+				       uint32_t flags, uint32_t *conflicts);
+
 /* How many of @count @entries, from @first on, make one request: 1, or more for a multicast. */
 static inline uint32_t omega_request_length(const struct omega_request *entries, uint32_t count,
 					    uint32_t first)

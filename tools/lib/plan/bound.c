@@ -6,7 +6,6 @@
 
 static void offer_bound(struct planner *planner, u32 jobs, u32 choices, u32 resource)
 {
-	const struct omega_geometry *geo = planner->geo;
 	const struct omega_bound *best = &planner->bound;
 	const u32 passes = (jobs + choices - 1) / choices;
 
@@ -14,14 +13,14 @@ static void offer_bound(struct planner *planner, u32 jobs, u32 choices, u32 reso
 	if (passes < best->passes || (passes == best->passes && choices >= best->choices))
 		return;
 
-	planner->bound = (struct omega_bound) { passes, OMEGA_BOUND_LINK, jobs, choices, resource };
-	if (planner->crosstalk_free) {
-		const u32 stage = omega_link_level(geo, resource) - 1;
-		const u32 row = omega_low_bits(resource, geo->port_bits) >> geo->digit_bits[stage];
-
-		planner->bound.reason = OMEGA_BOUND_SWITCH;
-		planner->bound.index = stage << geo->port_bits | row;
-	}
+	planner->bound = (struct omega_bound) {
+		.passes = passes,
+		.reason = planner->crosstalk_free ? OMEGA_BOUND_SWITCH : OMEGA_BOUND_LINK,
+		.requests = jobs,
+		.choices = choices,
+		.index = resource_index(planner, omega_relabel_link(planner->wiring,
+								    OMEGA_FROM_FABRIC, resource)),
+	};
 }
 
 static bool has_every_path(const struct planner *planner, u32 job)
@@ -30,6 +29,19 @@ static bool has_every_path(const struct planner *planner, u32 job)
 
 	return !omega_seek_bit(&planner->allowed[job * planner->path_words], false, &path,
 			       planner->geo->paths);
+}
+
+u32 omega_planner_choice(const struct planner *planner, u32 job, u32 *first)
+{
+	u32 choice = 0;
+
+	*first = 0;
+	if (has_every_path(planner, job))
+		return planner->geo->paths - 1;
+	seek_path(planner, job, first);
+	for (u32 path = *first; seek_path(planner, job, &path); path++)
+		choice |= path ^ *first;
+	return choice;
 }
 
 /**
@@ -46,18 +58,16 @@ struct narrowing {
 
 static void narrow(const struct planner *planner, struct narrowing *narrowing, u32 job)
 {
-	u32 first = 0, varies = 0;
+	u32 first, choice;
 
 	if (has_every_path(planner, job)) {
 		for (struct cursor group = groups_of(planner, job); advance(&group);)
 			narrowing->open[group.id] = true;
 		return;
 	}
-	seek_path(planner, job, &first);
-	for (u32 path = first; seek_path(planner, job, &path); path++)
-		varies |= path ^ first;
+	choice = omega_planner_choice(planner, job, &first);
 	for (struct cursor group = groups_of(planner, job); advance(&group);) {
-		if (!(varies & group_path_mask(planner, group.id)))
+		if (!(choice & group_path_mask(planner, group.id)))
 			narrowing->forced[group_resource(planner, group.id, first)]++;
 		if (narrowing->open[group.id])
 			continue;

@@ -4,17 +4,19 @@
 
 #include "broken.h"
 
-u64 *omega_broken_links(const struct omega_geometry *geo, const struct omega_fault *faults,
+u64 *omega_broken_links(const struct omega_wiring *wiring, const struct omega_fault *faults,
 			u32 count)
 {
-	u64 *broken = calloc(geo->links / 64 + 1, sizeof(*broken));
+	u64 *broken = calloc(wiring->links / 64 + 1, sizeof(*broken));
 
 	if (!broken)
 		return NULL;
 	for (u32 i = 0; i < count; i++) {
+		const struct omega_fault fault =
+			omega_relabel_fault(wiring, OMEGA_TO_FABRIC, faults[i]);
 		u32 first, links;
 
-		if (omega_result(omega_geometry_fault_links(geo, &faults[i], &first, &links))) {
+		if (omega_wiring_fault_links(wiring, &fault, &first, &links)) {
 			free(broken);
 			return NULL;
 		}

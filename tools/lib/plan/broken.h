@@ -3,10 +3,10 @@
 #ifndef LIBOMEGA_BROKEN_H
 #define LIBOMEGA_BROKEN_H
 
-#include "internal.h"
+#include "wiring.h"
 
-/* Returns a bit for each link, for the caller to free(), or NULL with errno set. */
-u64 *omega_broken_links(const struct omega_geometry *geo, const struct omega_fault *faults,
+/* Returns a bit for each of a fabric's links, for free(), or NULL with errno set. */
+u64 *omega_broken_links(const struct omega_wiring *wiring, const struct omega_fault *faults,
 			u32 count);
 
 /* The word with its low @count bits set, or all of them. */

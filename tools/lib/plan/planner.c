@@ -52,7 +52,8 @@ static void deal_entries(const struct planner *planner, struct plan *plan, bool 
 				request.flags = OMEGA_REQUEST_PATH;
 			}
 			place = pass->origins - plan->origins + pass->count;
-			plan->requests[place] = request;
+			plan->requests[place] =
+				omega_relabel_request(planner->wiring, OMEGA_FROM_FABRIC, request);
 			plan->origins[place] = entry;
 		}
 	}
@@ -99,20 +100,12 @@ const struct omega_plan *omega_plan_new(const struct omega_wiring *wiring,
 					const struct omega_fault *faults, uint32_t fault_count,
 					uint32_t flags)
 {
-	struct planner planner = {
-		.geo = omega_wiring_geometry(wiring),
-		.crosstalk_free = flags & OMEGA_PLAN_CROSSTALK_FREE,
-		.entries = count,
-	};
+	struct planner planner = { .wiring = wiring, .entries = count };
 	const struct omega_plan *plan = NULL;
 
-	if (flags & ~OMEGA_PLAN_CROSSTALK_FREE)
-		errno = EINVAL;
-	else if (count > OMEGA_MAX_BATCH)
-		errno = E2BIG;
-	else if (!omega_planner_init(&planner, requests, faults, fault_count) &&
-		 !omega_planner_bound(&planner) && !omega_planner_fit(&planner) &&
-		 !omega_planner_search(&planner) && !renumber_passes(&planner))
+	if (!omega_planner_init(&planner, requests, faults, fault_count, flags) &&
+	    !omega_planner_bound(&planner) && !omega_planner_fit(&planner) &&
+	    !omega_planner_search(&planner) && !renumber_passes(&planner))
 		plan = write_plan(&planner);
 	omega_planner_destroy(&planner);
 	return plan;

@@ -33,7 +33,8 @@ struct slot {
 
 /**
  * struct planner - a problem, and the best that is known about it
- * @geo: the network
+ * @wiring: the caller's network
+ * @geo: the Omega network that it relabels, in whose numbers all the rest is
  * @crosstalk_free: resources are switches
  * @requests: the caller's entries, resolved
  * @entries: how many they are
@@ -51,6 +52,7 @@ struct slot {
  * @slots: that plan: a slot for each job
  */
 struct planner {
+	const struct omega_wiring *wiring;
 	const struct omega_geometry *geo;
 	bool crosstalk_free;
 	struct omega_request *requests;
@@ -78,7 +80,7 @@ struct ranked {
 
 /* Each returns 0, or -1 with errno set. */
 int omega_planner_init(struct planner *planner, const struct omega_request *requests,
-		       const struct omega_fault *faults, u32 fault_count);
+		       const struct omega_fault *faults, u32 fault_count, u32 flags);
 int omega_planner_bound(struct planner *planner);
 int omega_planner_fit(struct planner *planner);
 int omega_planner_search(struct planner *planner);
@@ -86,6 +88,8 @@ int omega_planner_exact(struct planner *planner, const u32 *weights, s64 work);
 
 void omega_planner_destroy(struct planner *planner);
 void omega_planner_sort(struct ranked *order, u32 count);
+/* The bits in which the paths that @job may take differ. @first is set to the first of them. */
+u32 omega_planner_choice(const struct planner *planner, u32 job, u32 *first);
 
 /* A walk over a list of groups or jobs. Each advance() makes @id the next. */
 struct cursor {
@@ -129,6 +133,18 @@ static inline u32 group_resource(const struct planner *planner, u32 group, u32 p
 	const u64 route = omega_route(geo, 0, path & group_path_mask(planner, group), 0);
 
 	return group | omega_route_line(geo, route, omega_link_level(geo, group));
+}
+
+/* The number of @resource as a link or, in a crosstalk-free plan, as a switch. */
+static inline u32 resource_index(const struct planner *planner, u32 resource)
+{
+	const struct omega_geometry *geo = planner->geo;
+	const u32 stage = omega_link_level(geo, resource) - 1;
+
+	if (!planner->crosstalk_free)
+		return resource;
+	return stage << geo->port_bits |
+	       omega_low_bits(resource, geo->port_bits) >> geo->digit_bits[stage];
 }
 
 /* Steps through the subsets of @mask, from 0 and back to it. */

@@ -9,7 +9,7 @@ static int resolve_requests(struct planner *planner, const struct omega_request 
 	for (u32 i = 0; i < planner->entries; i++) {
 		struct omega_request *request = &planner->requests[i];
 
-		*request = requests[i];
+		*request = omega_relabel_request(planner->wiring, OMEGA_TO_FABRIC, requests[i]);
 		if (omega_result(omega_geometry_resolve(planner->geo, request)))
 			return -1;
 		if (request->flags != OMEGA_REQUEST_BRANCH)
@@ -74,7 +74,7 @@ static void forbid_broken_paths(const struct omega_geometry *geo, const u64 *bro
 static int find_jobs(struct planner *planner, const struct omega_fault *faults, u32 fault_count)
 {
 	const struct omega_geometry *geo = planner->geo;
-	u64 *broken = omega_broken_links(geo, faults, fault_count);
+	u64 *broken = omega_broken_links(planner->wiring, faults, fault_count);
 	u64 *damaged = broken ? find_damage(geo, broken) : NULL;
 
 	if (!damaged) {
@@ -166,13 +166,20 @@ static void drop_private_groups(struct planner *planner)
 	}
 }
 
-/* The caller has set @geo, @crosstalk_free and @entries, and cleared the rest. */
+/* The caller has set @wiring and @entries, and cleared the rest. */
 int omega_planner_init(struct planner *planner, const struct omega_request *requests,
-		       const struct omega_fault *faults, u32 fault_count)
+		       const struct omega_fault *faults, u32 fault_count, u32 flags)
 {
-	const struct omega_geometry *geo = planner->geo;
+	const struct omega_geometry *geo = omega_wiring_geometry(planner->wiring);
 	const size_t room = planner->entries + 1;
 
+	if (flags & ~OMEGA_PLAN_CROSSTALK_FREE)
+		return omega_result(-EINVAL);
+	if (planner->entries > OMEGA_MAX_BATCH)
+		return omega_result(-E2BIG);
+
+	planner->geo = geo;
+	planner->crosstalk_free = flags & OMEGA_PLAN_CROSSTALK_FREE;
 	planner->path_words = (geo->paths + 63) / 64;
 	planner->requests = calloc(room, sizeof(*planner->requests));
 	planner->jobs = calloc(room, sizeof(*planner->jobs));

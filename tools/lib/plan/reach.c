@@ -70,7 +70,7 @@ static int reach_init(struct reach *reach, const struct omega_wiring *wiring,
 
 	*reach = (struct reach) {
 		.geo = geo,
-		.broken = omega_broken_links(geo, faults, count),
+		.broken = omega_broken_links(wiring, faults, count),
 		.words = (geo->network.ports + 63) / 64,
 		.level = geo->stages + 1,
 	};
@@ -216,18 +216,35 @@ int omega_cut_count(const struct omega_wiring *wiring, const struct omega_fault 
 	return err;
 }
 
-static int list_source(const struct reach *reach, omega_cut_fn visit, void *context)
+/* Gives the destinations that are cut off in the wiring's own numbers, for which @own is room. */
+static const u64 *relabel_cut(const struct reach *reach, const struct omega_wiring *wiring,
+			      u64 *own)
 {
-	const u32 ports = reach->geo->network.ports;
-	u32 left = reach->cut_count, first, end = 0;
+	if (!reach->cut_count || omega_wiring_topology(wiring) == OMEGA_TOPOLOGY_OMEGA)
+		return reach->cut;
+	memset(own, 0, reach->words * sizeof(*own));
+	for (u32 dst = 0; omega_seek_bit(reach->cut, true, &dst, wiring->network.ports); dst++)
+		omega_set_bit(own, omega_relabel_dst(wiring, OMEGA_FROM_FABRIC, dst));
+	return own;
+}
+
+static int list_source(struct reach *reach, const struct omega_wiring *wiring, u32 src,
+		       omega_cut_fn visit, void *context)
+{
+	const u32 ports = wiring->network.ports;
+	u64 own[OMEGA_MAX_PORTS / 64];
+	const u64 *cut;
+	u32 first, end = 0;
 	int err = 0;
 
-	while (left && !err) {
-		omega_seek_bit(reach->cut, true, &end, ports);
+	if (move_to_source(reach, omega_relabel_link(wiring, OMEGA_TO_FABRIC, src)))
+		return -1;
+	cut = relabel_cut(reach, wiring, own);
+	for (u32 left = reach->cut_count; left && !err; left -= end - first) {
+		omega_seek_bit(cut, true, &end, ports);
 		first = end;
-		omega_seek_bit(reach->cut, false, &end, ports);
-		left -= end - first;
-		err = visit(context, reach->src, first, end - 1);
+		omega_seek_bit(cut, false, &end, ports);
+		err = visit(context, src, first, end - 1);
 	}
 	return err;
 }
@@ -239,7 +256,7 @@ int omega_cut_list(const struct omega_wiring *wiring, const struct omega_fault *
 	int err = reach_init(&reach, wiring, faults, count);
 
 	for (u32 src = 0; count && src < wiring->network.ports && !err; src++)
-		err = move_to_source(&reach, src) ?: list_source(&reach, visit, context);
+		err = list_source(&reach, wiring, src, visit, context);
 	reach_free(&reach);
 	return err;
 }
