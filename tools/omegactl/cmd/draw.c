@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl draw: a picture of a fabric, after it has answered any requests. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "cli.h"
-#include "fabric/claim.h"
-#include "fabric/target.h"
+#include "fabric/rewire.h"
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/requests.h"
@@ -14,6 +14,7 @@ struct draw_options {
 	struct network_options network;
 	struct request_options requests;
 	const char *file;
+	char *title;
 };
 
 /**
@@ -48,10 +49,15 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->requests;
 		state->child_inputs[1] = &options->network;
+		state->child_inputs[2] = &options->title;
 		return 0;
 	case 'o':
 		picture_check_file(arg);
 		options->file = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (options->title && !options->file)
+			die("--title is for a picture in a file; add -o FILE");
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -70,7 +76,8 @@ static const struct argp draw_argp = {
 	.doc = "Draw the network with its circuits and faults, and what becomes of any requests.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &requests_argp },
-		{ .argp = &network_argp },
+		{ .argp = &topology_argp },
+		{ .argp = &title_argp },
 		{}
 	},
 };
@@ -78,7 +85,7 @@ static const struct argp draw_argp = {
 /* The circuits are held only for as long as the snapshot takes. */
 static void observe(struct scene *scene)
 {
-	const struct target *target = &scene->target;
+	struct target *target = &scene->target;
 	const uint32_t ports = target->wiring->network.ports;
 
 	scene->circuits = xcalloc(ports, sizeof(*scene->circuits));
@@ -86,7 +93,7 @@ static void observe(struct scene *scene)
 	scene->held = xcalloc(ports, sizeof(*scene->held));
 
 	if (scene->list.count)
-		scene->answers = claim_in_order(target, &scene->list);
+		scene->answers = rewired_claim(target, &scene->list, false);
 	if (omega_snapshot(target->session, NULL, NULL, scene->circuits, scene->links) ||
 	    omega_release_all(target->session))
 		session_die("read the fabric");
@@ -168,32 +175,34 @@ static void choose_colours(struct scene *scene)
 				scene->routes[i].colour = colour++;
 }
 
-static void draw_scene(const struct scene *scene, const char *file)
+static void draw_scene(const struct scene *scene, const struct draw_options *options)
 {
 	const struct target *target = &scene->target;
-	char *subtitle = xasprintf("%s; %s fabric%s", name_network(target->wiring).text,
-				   target->shared ? "shared" : "private",
+	const char *topology = omega_topology_name(omega_wiring_topology(target->wiring));
+	char *title = xasprintf("%c%s network", toupper(*topology), topology + 1);
+	char *subtitle = xasprintf("%s%s", name_network(target->wiring).text,
 				   target->wiring->network.ports > PICTURE_WHOLE_PORTS ?
 				   "; only the switches on these paths" : "");
 	const struct picture picture = {
 		.wiring = target->wiring,
 		.faults = target->faults,
 		.fault_count = target->fault_count,
-		.title = "Omega network",
+		.title = options->title ?: title,
 		.subtitle = subtitle,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
 	};
 
-	if (file)
-		picture_write(file, &picture);
+	if (options->file)
+		picture_write(options->file, &picture);
 	out_begin();
 	out_target(target);
 	out_implied(&scene->list);
-	if (!file)
+	if (!options->file)
 		picture_print(&picture);
 	out_end();
 	free(subtitle);
+	free(title);
 }
 
 int cmd_draw(int argc, char **argv)
@@ -203,7 +212,7 @@ int cmd_draw(int argc, char **argv)
 	int status;
 
 	parse_arguments(&draw_argp, argc, argv, &options);
-	target_open(&scene.target, &options.network, TARGET_EITHER);
+	rewired_open(&scene.target, &options.network, TARGET_EITHER);
 	requests_load(&scene.list, &options.requests, scene.target.wiring, false);
 	if (scene.list.count > PICTURE_MAX_ENTRIES)
 		die("%u requests are too many to draw; a picture holds at most %u",
@@ -211,7 +220,7 @@ int cmd_draw(int argc, char **argv)
 	observe(&scene);
 	status = list_routes(&scene);
 	choose_colours(&scene);
-	draw_scene(&scene, options.file);
+	draw_scene(&scene, &options);
 
 	free(scene.routes);
 	free(scene.held);
@@ -219,6 +228,7 @@ int cmd_draw(int argc, char **argv)
 	free(scene.circuits);
 	free(scene.answers);
 	free(scene.list.items);
+	free(options.title);
 	free(options.network.faults);
 	target_close(&scene.target);
 	return status;

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "fabric/rewire.h"
+#include "output/counts.h"
 #include "output/damage.h"
-#include "output/names.h"
 #include "output/output.h"
 
 #define MODULE_VERSION_FILE "/sys/module/omega/version"
@@ -29,30 +30,11 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.parser = parse_option,
 	.doc =
-		"Describe a fabric: its size, its engine's limits and its faults.\vIt describes the shared fabric or, given a Network option, a private one, which needs no module.",
+		"Describe a fabric: its parts, the permutations that it passes, its engine's limits and its faults.\vIt describes the shared fabric or, given a Network option, a private one, which needs no module.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &pairs_argp }, { .argp = &network_argp }, { .argp = &output_argp }, {}
+		{ .argp = &pairs_argp }, { .argp = &topology_argp }, { .argp = &output_argp }, {}
 	},
 };
-
-static void out_shape(const struct omega_wiring *wiring)
-{
-	const uint32_t ports = wiring->network.ports, radix = wiring->network.radix;
-	const uint32_t last = wiring->stages - 1, last_size = wiring->switch_size[last];
-	const uint32_t switches = last * (ports / radix) + ports / last_size;
-	char sizes[64];
-	int length;
-
-	length = snprintf(sizes, sizeof(sizes), "of %ux%u, A1 to %s", radix, radix,
-			  name_switch(last, ports / last_size - 1).text);
-	if (last_size != radix)
-		snprintf(sizes + length, sizeof(sizes) - length, ", but %ux%u in stage %c",
-			 last_size, last_size, name_stage(last));
-
-	OUT_FIELDS(F_UINT("switches", "Switches", switches, .unit = sizes),
-		   F_UINT("links", "Links", wiring->links, .unit = "with the sources' own lines"),
-		   F_UINT("paths", "Paths", wiring->paths, .unit = "between each pair"));
-}
 
 static void out_engine(const struct target *target, const struct omega_info *info)
 {
@@ -97,13 +79,13 @@ int cmd_info(int argc, char **argv)
 	struct target target;
 
 	parse_arguments(&argp, argc, argv, &config);
-	target_open(&target, &config.network, TARGET_EITHER);
+	rewired_open(&target, &config.network, TARGET_EITHER);
 	if (omega_info(target.session, &info))
 		session_die("describe the fabric");
 
 	out_begin();
-	out_target(&target);
-	out_shape(target.wiring);
+	out_rewired(&target);
+	out_counts(&target);
 	out_engine(&target, &info);
 	out_versions();
 	out_damage(&target, config.pairs);

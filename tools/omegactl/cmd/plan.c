@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "fabric/rewire.h"
 #include "output/names.h"
 #include "output/plan.h"
 #include "parse/values.h"
@@ -12,7 +13,7 @@
 /* Above this size the settings would drown the passes. */
 #define SETTINGS_PORTS 64
 
-enum { OPT_CROSSTALK_FREE = 0x100, OPT_PASS, OPT_SETTINGS };
+enum { OPT_CROSSTALK_FREE = 0x100, OPT_PASS, OPT_SETTINGS, OPT_CONFLICTS };
 
 struct plan_options {
 	struct network_options network;
@@ -20,8 +21,23 @@ struct plan_options {
 	uint32_t flags;
 	uint32_t pass;
 	bool settings;
+	bool conflicts;
 	const char *file;
+	char *title;
 };
+
+static void check_options(const struct plan_options *options)
+{
+	const bool more = options->settings || options->conflicts;
+
+	if (options->pass && (out_format != FORMAT_TEXT || more))
+		die("--pass prints only requests; leave out --json, --csv, --settings and --conflicts");
+	if (more && out_format == FORMAT_CSV)
+		die("CSV has no place for --%s; use --json",
+		    options->settings ? "settings" : "conflicts");
+	if (options->title && !options->file)
+		die("--title is for a picture in a file; add -o FILE");
+}
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
@@ -31,6 +47,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->requests;
 		state->child_inputs[1] = &options->network;
+		state->child_inputs[2] = &options->title;
 		return 0;
 	case OPT_CROSSTALK_FREE:
 		options->flags |= OMEGA_PLAN_CROSSTALK_FREE;
@@ -41,15 +58,15 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPT_SETTINGS:
 		options->settings = true;
 		return 0;
+	case OPT_CONFLICTS:
+		options->conflicts = true;
+		return 0;
 	case 'o':
 		picture_check_file(arg);
 		options->file = arg;
 		return 0;
 	case ARGP_KEY_END:
-		if (options->pass && (out_format != FORMAT_TEXT || options->settings))
-			die("--pass prints only requests; leave out --json, --csv and --settings");
-		if (options->settings && out_format == FORMAT_CSV)
-			die("CSV has no place for --settings; use --json");
+		check_options(options);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -59,7 +76,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp_option plan_options[] = {
 	{ "crosstalk-free", OPT_CROSSTALK_FREE, NULL, 0,
 	  "Allow one circuit in each switch, as optical fabrics need", 0 },
-	{ "pass", OPT_PASS, "N", 0, "Print only the requests of pass N, for route or hold", 0 },
+	{ "conflicts", OPT_CONFLICTS, NULL, 0,
+	  "List each link that several requests need, and those requests", 0 },
+	{ "pass", OPT_PASS, "N", 0,
+	  "Print only the requests of pass N, for route or hold, and draw only that", 0 },
 	{ "settings", OPT_SETTINGS, NULL, 0, "Give the switch settings above 64 ports too", 0 },
 	{ "output", 'o', "FILE", 0, "Also draw each pass in FILE: .svg, .png or .pdf", 0 },
 	{}
@@ -72,7 +92,8 @@ static const struct argp plan_argp = {
 	.doc = "Split requests into the fewest passes that are each free of conflict.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &requests_argp },
-		{ .argp = &network_argp },
+		{ .argp = &topology_argp },
+		{ .argp = &title_argp },
 		{ .argp = &output_argp },
 		{}
 	},
@@ -97,39 +118,45 @@ static size_t list_routes(const struct plan_result *result, const struct omega_p
 	return count;
 }
 
-static void draw_plan(const char *file, const struct plan_result *result)
+static void draw_plan(const struct plan_options *options, const struct plan_result *result)
 {
-	const struct omega_plan *plan = result->plan;
 	const struct omega_wiring *wiring = result->target.wiring;
+	const uint32_t first = options->pass ? options->pass - 1 : 0;
+	const uint32_t count = options->pass ? 1 : result->plan->passes;
 	const struct name network = name_network(wiring);
 	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
 	struct picture_route *routes = xcalloc(result->list.count, sizeof(*routes));
-	struct picture_panel panels[PICTURE_MAX_PANELS] = {};
-	char titles[PICTURE_MAX_PANELS][16], *summary = plan_summary(result);
+	struct picture_panel *panels = xcalloc(count, sizeof(*panels));
+	struct name *titles = xcalloc(count, sizeof(*titles));
+	char *summary = plan_summary(result);
 
-	if (plan->passes > PICTURE_MAX_PANELS)
-		die("the plan has %u passes, and a picture holds at most %u; leave out -o,\n"
-		    "or draw one pass with: omegactl plan --pass N ... | omegactl draw -f - ...",
-		    plan->passes, PICTURE_MAX_PANELS);
-	for (uint32_t i = 0, first = 0; i < plan->passes; first += plan->schedule[i++].count) {
-		snprintf(titles[i], sizeof(*titles), "Pass %u", i + 1);
+	if (count > picture_max_panels(options->file))
+		die("the plan has %u passes, and this picture holds at most %u;\n"
+		    "a .pdf holds %u, and --pass N draws one",
+		    count, picture_max_panels(options->file), picture_max_panels(".pdf"));
+	for (uint32_t i = 0, used = 0; i < count; i++) {
+		const struct omega_pass *pass = &result->plan->schedule[first + i];
+
+		snprintf(titles[i].text, sizeof(titles->text), "Pass %u", first + i + 1);
 		panels[i] = (struct picture_panel) {
-			.title = titles[i],
-			.routes = &routes[first],
-			.count = list_routes(result, &plan->schedule[i], &entries[first],
-					     &routes[first]),
+			.title = titles[i].text,
+			.routes = &routes[used],
+			.count = list_routes(result, pass, &entries[used], &routes[used]),
 		};
+		used += pass->count;
 	}
-	picture_write(file, &(const struct picture) {
+	picture_write(options->file, &(const struct picture) {
 		.wiring = wiring,
 		.faults = result->target.faults,
 		.fault_count = result->target.fault_count,
-		.title = summary,
+		.title = options->title ?: summary,
 		.subtitle = network.text,
 		.panels = panels,
-		.panel_count = plan->passes ?: 1,
+		.panel_count = count ?: 1,
 	});
 	free(summary);
+	free(titles);
+	free(panels);
 	free(routes);
 	free(entries);
 }
@@ -152,6 +179,17 @@ static uint32_t *number_requests(const struct request_list *list)
 	return numbers;
 }
 
+static void find_conflicts(struct plan_result *result, uint32_t flags)
+{
+	const struct target *target = &result->target;
+
+	result->conflicts = omega_conflicts(target->wiring, result->list.items, result->list.count,
+					    target->faults, target->fault_count, flags,
+					    &result->conflict_count);
+	if (!result->conflicts)
+		die_errno("cannot list the conflicts");
+}
+
 int cmd_plan(int argc, char **argv)
 {
 	struct plan_options options = {};
@@ -160,7 +198,7 @@ int cmd_plan(int argc, char **argv)
 	int status;
 
 	parse_arguments(&plan_argp, argc, argv, &options);
-	target_open(target, &options.network, TARGET_NO_FABRIC);
+	rewired_open(target, &options.network, TARGET_NO_FABRIC);
 	requests_load(&result.list, &options.requests, target->wiring, true);
 
 	result.numbers = number_requests(&result.list);
@@ -170,11 +208,13 @@ int cmd_plan(int argc, char **argv)
 				     target->faults, target->fault_count, options.flags);
 	if (!result.plan)
 		die_errno("cannot plan");
+	if (options.conflicts)
+		find_conflicts(&result, options.flags);
 	if (options.pass > result.plan->passes)
 		die("--pass %u: the plan has only %u", options.pass, result.plan->passes);
 
 	if (options.file)
-		draw_plan(options.file, &result);
+		draw_plan(&options, &result);
 	if (options.pass)
 		print_one_pass(&result, options.pass);
 	else
@@ -182,8 +222,10 @@ int cmd_plan(int argc, char **argv)
 
 	status = result.plan->unreachable.count ? STATUS_REFUSED : STATUS_DONE;
 	omega_plan_free(result.plan);
+	free(result.conflicts);
 	free(result.numbers);
 	free(result.list.items);
+	free(options.title);
 	free(options.network.faults);
 	target_close(target);
 	return status;

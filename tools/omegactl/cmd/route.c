@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "fabric/claim.h"
+#include "fabric/rewire.h"
 #include "output/explain.h"
 #include "output/output.h"
 
@@ -53,7 +54,7 @@ static const struct argp argp = {
 	.doc =
 		"Claim circuits in order, explain each, and release them.\vIt uses the shared fabric or, given a Network option, a private one, which needs no module. The exit status is 1 if a request was not granted.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &network_argp }, { .argp = &requests_argp }, { .argp = &output_argp }, {}
+		{ .argp = &topology_argp }, { .argp = &requests_argp }, { .argp = &output_argp }, {}
 	},
 };
 
@@ -66,11 +67,10 @@ int cmd_route(int argc, char **argv)
 	bool refused;
 
 	parse_arguments(&argp, argc, argv, &config);
-	target_open(&target, &config.network, TARGET_EITHER);
+	rewired_open(&target, &config.network, TARGET_EITHER);
 	requests_load(&list, &config.requests, target.wiring, true);
 
-	answers = config.all_or_none ? claim_all_or_none(&target, &list, 0) :
-				       claim_in_order(&target, &list);
+	answers = rewired_claim(&target, &list, config.all_or_none);
 	/* First, so that a slow reader of the output holds up nobody else. */
 	if (omega_release_all(target.session))
 		session_die("release circuits");

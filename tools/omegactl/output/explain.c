@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fabric/rewire.h"
 #include "output/explain.h"
 #include "output/names.h"
 #include "output/output.h"
@@ -119,6 +120,21 @@ static struct name spaced_tag(const struct omega_wiring *wiring, uint32_t tag)
 
 static void print_legend(const struct omega_wiring *wiring)
 {
+	static const char *const wires[OMEGA_TOPOLOGIES] = {
+		[OMEGA_TOPOLOGY_CUBE] =
+			"Each stage joins the lines that differ in one digit, the highest first.",
+		[OMEGA_TOPOLOGY_FLIP] =
+			"An inverse shuffle follows each stage, so a tag has the lowest digit first.",
+		[OMEGA_TOPOLOGY_BASELINE] =
+			"Between the stages are inverse shuffles, within ever smaller blocks.",
+		[OMEGA_TOPOLOGY_DELTA] =
+			"There is a shuffle between the stages, but none before the first.",
+		[OMEGA_TOPOLOGY_BUTTERFLY] =
+			"Between the stages, the lowest digit and an ever lower one change places.",
+	};
+
+	if (wires[omega_wiring_topology(wiring)])
+		puts(wires[omega_wiring_topology(wiring)]);
 	if (wiring->network.radix == 2)
 		puts("Each stage reads one bit of a tag, from the left.\n"
 		     "The destination tag picks the output: 0 upper, 1 lower.\n"
@@ -126,7 +142,7 @@ static void print_legend(const struct omega_wiring *wiring)
 	else
 		puts("Each stage reads one group of a tag's bits, from the left.\n"
 		     "The destination tag picks the output, from 0 at the top.\n"
-		     "The XOR tag gives input XOR output: 0 is straight.");
+		     "The XOR tag gives input XOR output.");
 	if (wiring->paths > 1)
 		puts("The outputs taken in the extra stages, which come first, number the path.");
 }
@@ -134,6 +150,7 @@ static void print_legend(const struct omega_wiring *wiring)
 static void print_tags(const struct route *route)
 {
 	const struct omega_wiring *wiring = route->wiring;
+	const enum omega_topology topology = omega_wiring_topology(wiring);
 	const struct name src = name_binary(route->request->src, wiring->port_bits);
 	const struct name dst = name_binary(route->dst, wiring->port_bits);
 
@@ -143,7 +160,9 @@ static void print_tags(const struct route *route)
 		printf(" by path %u", route->answers->path);
 	printf("\n  destination tag %s, XOR tag %s", spaced_tag(wiring, route->way.dest_tag).text,
 	       spaced_tag(wiring, route->way.xor_tag).text);
-	if (wiring->paths == 1)
+	/* Elsewhere the stages do not meet the digits of both ports from the left. */
+	if (wiring->paths == 1 &&
+	    (topology == OMEGA_TOPOLOGY_OMEGA || topology == OMEGA_TOPOLOGY_CUBE))
 		printf(" (%s XOR %s)", src.text, dst.text);
 	putchar('\n');
 }
@@ -155,19 +174,27 @@ static char *put_side(char *at, uint32_t size, const char *side, uint32_t number
 	return put_decimal(stpcpy(stpcpy(at, side), " "), number);
 }
 
+/* Only a 2x2 switch is straight or crossed: a larger one has too many settings to name. */
+static char *put_state(char *at, uint32_t size, const char *state)
+{
+	char *end;
+
+	if (size > 2)
+		return stpcpy(at, strcmp(state, "broadcast") ? ": " : " broadcast: ");
+	end = stpcpy(stpcpy(stpcpy(at, " "), state), strcmp(state, "crossed") ? ": " : ":  ");
+	at = memchr(at, '_', end - at);
+	if (at)
+		*at = ' ';
+	return end;
+}
+
 static void print_hop(const struct route *route, uint32_t stage)
 {
 	const struct omega_hop *hop = &route->way.hops[stage];
 	const uint32_t size = route->wiring->switch_size[stage];
-	char line[128], *at, *state;
+	char line[128], *at = stpcpy(stpcpy(line, "  "), name_switch(stage, hop->row).text);
 
-	state = stpcpy(stpcpy(stpcpy(line, "  "), name_switch(stage, hop->row).text), " ");
-	at = stpcpy(stpcpy(state, state_at(route, stage)), ": ");
-	if (at < state + strlen("straight: "))
-		*at++ = ' ';
-	state = memchr(state, '_', at - state);
-	if (state)
-		*state = ' ';
+	at = put_state(at, size, state_at(route, stage));
 	at = put_side(at, size, "input", hop->in);
 	at = put_side(stpcpy(at, " to "), size, "output", hop->out);
 	at = stpcpy(stpcpy(at, ", link "), name_link(route->wiring, hop->link).text);
@@ -323,7 +350,7 @@ void out_routes(const struct target *target, const struct request_list *list,
 	uint32_t totals[OMEGA_WITHDRAWN + 1] = {};
 
 	out_begin();
-	out_target(target);
+	out_rewired(target);
 	out_implied(list);
 	if (out_format == FORMAT_TEXT && !brief)
 		print_legend(target->wiring);

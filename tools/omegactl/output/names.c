@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <libomega_topology.h>
+
 #include "cli.h"
 #include "output/names.h"
 
@@ -68,6 +70,7 @@ struct name name_fault(const struct omega_wiring *wiring, const struct omega_fau
 
 struct name name_network(const struct omega_wiring *wiring)
 {
+	const enum omega_topology topology = omega_wiring_topology(wiring);
 	const struct omega_network *network = &wiring->network;
 	struct name name;
 
@@ -75,6 +78,8 @@ struct name name_network(const struct omega_wiring *wiring)
 		wiring->stages, plural(wiring->stages));
 	if (network->extra_stages)
 		sprintf(strchr(name.text, '\0'), " (%u extra)", network->extra_stages);
+	if (topology != OMEGA_TOPOLOGY_OMEGA)
+		sprintf(strchr(name.text, '\0'), ", %s wiring", omega_topology_name(topology));
 	return name;
 }
 

@@ -28,7 +28,7 @@ struct name name_switch(uint32_t stage, uint32_t row);
 /* B3.1 or in5. */
 struct name name_link(const struct omega_wiring *wiring, uint32_t link);
 struct name name_fault(const struct omega_wiring *wiring, const struct omega_fault *fault);
-/* "8 ports, radix 2, 3 stages", and how many of those are extra. */
+/* "8 ports, radix 2, 3 stages", how many of those are extra, and any other topology. */
 struct name name_network(const struct omega_wiring *wiring);
 
 /*

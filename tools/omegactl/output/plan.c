@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "fabric/rewire.h"
 #include "output/names.h"
 #include "output/plan.h"
+#include "parse/switches.h"
 
 /* The settings of one stage go on in a new line after this column. */
 #define WRAP_COLUMN 76
@@ -134,11 +136,13 @@ static void json_setting(const struct setting *setting)
 	out_close();
 }
 
-static void report_settings(const struct omega_wiring *wiring, const struct omega_pass *pass)
+/* Returns them as --switches takes them, for free(). */
+static char *report_settings(const struct omega_wiring *wiring, const struct omega_pass *pass)
 {
 	uint32_t count, stage = OMEGA_NONE;
 	struct omega_hop *hops = omega_pass_settings(wiring, pass, &count);
 	struct setting setting;
+	char *switches;
 	int column = 0;
 
 	if (!hops)
@@ -156,8 +160,49 @@ static void report_settings(const struct omega_wiring *wiring, const struct omeg
 		column += print_setting(&setting);
 		stage = setting.stage;
 	}
-	out_text("\n");
+	switches = switches_write(wiring, hops, count);
+	out_text("\n  --switches %s\n", switches);
 	free(hops);
+	return switches;
+}
+
+static void report_conflict(const struct plan_result *result, const struct omega_conflict *conflict)
+{
+	const struct omega_fault part = {
+		.kind = result->crosstalk_free ? OMEGA_FAULT_SWITCH : OMEGA_FAULT_LINK,
+		.index = conflict->index,
+	};
+	const struct name name = name_fault(result->target.wiring, &part);
+
+	out_text("  %s:", name.text);
+	out_object(NULL);
+	OUT_FIELDS(F_STRING(result->crosstalk_free ? "switch" : "link", NULL, name.text));
+	out_array("requests");
+	for (uint32_t i = 0; i < conflict->count; i++) {
+		const uint32_t entry = conflict->origins[i];
+
+		OUT_FIELDS(F_UINT("", NULL, result->numbers[entry]));
+		if (out_format == FORMAT_TEXT) {
+			putchar_unlocked(' ');
+			print_request(&result->list.items[entry],
+				      request_length(&result->list, entry));
+		}
+	}
+	out_close();
+	out_close();
+	out_text("\n");
+}
+
+static void report_conflicts(const struct plan_result *result)
+{
+	if (!result->conflicts)
+		return;
+	out_text("\n%s that several requests need: %u\n",
+		 result->crosstalk_free ? "Switches" : "Links", result->conflict_count);
+	out_array("conflicts");
+	for (uint32_t i = 0; i < result->conflict_count; i++)
+		report_conflict(result, &result->conflicts[i]);
+	out_close();
 }
 
 static void report_text(const struct plan_result *result, const char *reason)
@@ -170,11 +215,12 @@ static void report_text(const struct plan_result *result, const char *reason)
 	free(summary);
 	if (!result->settings)
 		printf("Add --settings to see how each switch is set.\n");
+	report_conflicts(result);
 	for (uint32_t i = 0; i < plan->passes; i++) {
 		printf("%sPass %u: ", result->settings || !i ? "\n" : "", i + 1);
 		print_pass(wiring, &plan->schedule[i], " ");
 		if (result->settings)
-			report_settings(wiring, &plan->schedule[i]);
+			free(report_settings(wiring, &plan->schedule[i]));
 	}
 	if (plan->unreachable.count) {
 		printf("\nUnreachable: ");
@@ -203,6 +249,26 @@ static void report_entries(const struct plan_result *result, const struct omega_
 	}
 }
 
+static void json_settings(const struct omega_wiring *wiring, const struct omega_plan *plan)
+{
+	char **switches = xcalloc(plan->passes, sizeof(*switches));
+
+	out_array("settings");
+	for (uint32_t i = 0; i < plan->passes; i++) {
+		out_array(NULL);
+		switches[i] = report_settings(wiring, &plan->schedule[i]);
+		out_close();
+	}
+	out_close();
+	out_array("switches");
+	for (uint32_t i = 0; i < plan->passes; i++) {
+		OUT_FIELDS(F_STRING("", NULL, switches[i]));
+		free(switches[i]);
+	}
+	out_close();
+	free(switches);
+}
+
 static void report_json(const struct plan_result *result)
 {
 	const struct omega_plan *plan = result->plan;
@@ -217,18 +283,11 @@ static void report_json(const struct plan_result *result)
 	out_table("unreachable");
 	report_entries(result, &plan->unreachable, 0);
 	out_close();
-
-	if (!result->settings) {
-		OUT_FIELDS(F_NULL("settings", NULL));
-		return;
-	}
-	out_array("settings");
-	for (uint32_t i = 0; i < plan->passes; i++) {
-		out_array(NULL);
-		report_settings(result->target.wiring, &plan->schedule[i]);
-		out_close();
-	}
-	out_close();
+	report_conflicts(result);
+	if (result->settings)
+		json_settings(result->target.wiring, plan);
+	else
+		OUT_FIELDS(F_NULL("settings", NULL), F_NULL("switches", NULL));
 }
 
 static void report_csv(const struct plan_result *result)
@@ -248,7 +307,7 @@ void plan_report(const struct plan_result *result)
 	char *reason = explain_bound(result->target.wiring, &plan->bound);
 
 	out_begin();
-	out_target(&result->target);
+	out_rewired(&result->target);
 	out_implied(&result->list);
 	OUT_FIELDS(F_BOOL("crosstalk_free", NULL, result->crosstalk_free),
 		   F_UINT("passes", NULL, plan->passes),

@@ -14,6 +14,8 @@ struct plan_result {
 	struct request_list list;
 	uint32_t *numbers;	/* for each entry of @list, which request it is part of */
 	const struct omega_plan *plan;
+	struct omega_conflict *conflicts;	/* NULL unless they were asked for */
+	uint32_t conflict_count;
 	bool crosstalk_free;
 	bool settings;		/* report how the switches are set */
 };

@@ -12,6 +12,7 @@ enum {
 	KEY_MACHINE,
 	KEY_FAULT,
 	KEY_ENGINE,
+	KEY_TOPOLOGY,
 };
 
 enum omega_engine parse_engine(const char *text)
@@ -73,6 +74,42 @@ static const struct argp_option network_options[] = {
 
 const struct argp network_argp = { .options = network_options, .parser = parse_network_option };
 
+static enum omega_topology parse_topology(const char *text)
+{
+	const char *names[OMEGA_TOPOLOGIES];
+
+	for (enum omega_topology topology = 0; topology < OMEGA_TOPOLOGIES; topology++)
+		names[topology] = omega_topology_name(topology);
+	return parse_name("--topology", text, names, OMEGA_TOPOLOGIES);
+}
+
+static error_t parse_topology_option(int key, char *arg, struct argp_state *state)
+{
+	struct network_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = options;
+		return 0;
+	case KEY_TOPOLOGY:
+		options->topology = parse_topology(arg);
+		options->given = true;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+const struct argp topology_argp = {
+	.options = (const struct argp_option[]) {
+		{ "topology", KEY_TOPOLOGY, "NAME", 0,
+		  "The wiring: omega (default), cube, flip, baseline, delta or butterfly", 5 },
+		{}
+	},
+	.parser = parse_topology_option,
+	.children = (const struct argp_child[]) { { .argp = &network_argp }, {} },
+};
+
 /* The same options, hidden from --help. */
 static const struct argp_option refused_options[] = {
 	{ "ports", KEY_PORTS, "N", OPTION_HIDDEN, NULL, 0 },
@@ -81,6 +118,7 @@ static const struct argp_option refused_options[] = {
 	{ "machine", KEY_MACHINE, "NAME", OPTION_HIDDEN, NULL, 0 },
 	{ "fault", KEY_FAULT, "WHERE", OPTION_HIDDEN, NULL, 0 },
 	{ "engine", KEY_ENGINE, "NAME", OPTION_HIDDEN, NULL, 0 },
+	{ "topology", KEY_TOPOLOGY, "NAME", OPTION_HIDDEN, NULL, 0 },
 	{}
 };
 
@@ -95,6 +133,7 @@ static error_t refuse_network_option(int key, char *arg, struct argp_state *stat
 		return ARGP_ERR_UNKNOWN;
 	die("'%s' works on the shared fabric, and takes no --%s;\n%s", state->name, option->name,
 	    key == KEY_FAULT ? "break a link there with 'omegactl fault add'" :
+	    key == KEY_TOPOLOGY ? "other wirings are for route, plan, draw and info" :
 	    "that fabric is set when the module is loaded, as in: modprobe omega ports=64 radix=4");
 }
 
@@ -141,6 +180,10 @@ struct omega_network network_choose(const struct network_options *options)
 	network.radix = options->network.radix ?: network.radix;
 	if (options->extra_stages_given)
 		network.extra_stages = options->network.extra_stages;
+	if (network.extra_stages && options->topology != OMEGA_TOPOLOGY_OMEGA)
+		die("only the omega wiring has extra stages;\n"
+		    "leave out --topology %s, or give --extra-stages 0",
+		    omega_topology_name(options->topology));
 	network_check(&network);
 	return network;
 }

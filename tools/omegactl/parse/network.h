@@ -5,7 +5,7 @@
 
 #include <argp.h>
 
-#include <libomega.h>
+#include <libomega_topology.h>
 
 #include "cli.h"
 
@@ -16,6 +16,7 @@ struct network_options {
 	bool given;			/* any of the group was */
 	bool extra_stages_given;
 	struct omega_network network;
+	enum omega_topology topology;
 	const struct machine *machine;
 	enum omega_engine engine;
 	const char **faults;		/* as typed; see parse_faults() */
@@ -24,6 +25,8 @@ struct network_options {
 
 /* A child parser whose input is a struct network_options. Like the others, it has its heading. */
 extern const struct argp network_argp;
+/* The same with --topology, for commands that open their target with rewired_open(). */
+extern const struct argp topology_argp;
 /* For commands of the shared fabric: refuses the Network options. It takes no input. */
 extern const struct argp shared_argp;
 

@@ -8,7 +8,7 @@
 
 /* A link runs level for this long at each end. */
 #define STUB		16
-#define SWITCH_EDGE	0x8a93a3
+#define SWITCH_EDGE	0x5f6878
 #define ROUTE_WIDTH	3.2
 #define MARK_RADIUS	7.5
 
@@ -18,31 +18,33 @@ void diagram_init(struct diagram *diagram, const struct picture *picture,
 	const struct omega_wiring *wiring = picture->wiring;
 	const bool roomy = wiring->network.ports <= 16;
 	struct layout *layout = &diagram->layout;
+	double shuffle;
 
 	layout_init(layout, picture, panel, roomy ? 26 : 17, roomy ? 26 : 21);
 	diagram->box = 44 + 5 * (wiring->network.radix - 2);
 	/* The fewer the stages, the wider each may be: aim at the shape of a slide. */
-	diagram->shuffle = fmax(layout->whole ? 104 : 60,
-				fmin(1.45 * layout->height / wiring->stages - diagram->box,
-				     0.6 * layout->height));
-	diagram->width = diagram_x(diagram, wiring->stages) + 2 * STUB;
+	shuffle = fmax(layout->whole ? 104 : 60,
+		       fmin(1.45 * layout->height / wiring->stages - diagram->box,
+			    0.6 * layout->height));
+	for (uint32_t level = 0; level <= wiring->stages; level++) {
+		diagram->x[level] = level ? diagram->width + diagram->box : 0;
+		diagram->width = diagram->x[level] +
+				 (layout_is_straight(layout, level) ? 2 * STUB : shuffle);
+	}
 }
 
 void diagram_trace_link(cairo_t *cr, const struct diagram *diagram, uint32_t level, uint32_t line)
 {
 	const struct layout *layout = &diagram->layout;
-	const double x = diagram_x(diagram, level), y = layout_y(layout, level, line);
-	double end_y;
+	const double x = diagram->x[level], y = layout_y(layout, level, line);
+	const double end_x = level < layout->wiring->stages ? diagram->x[level + 1] - diagram->box :
+							      diagram->width;
+	const double end_y = layout_end_y(layout, level, line);
 
 	cairo_move_to(cr, x, y);
-	if (level == layout->wiring->stages) {
-		cairo_line_to(cr, diagram->width, y);
-		return;
-	}
-	end_y = layout_end_y(layout, level, line);
 	cairo_line_to(cr, x + STUB, y);
-	cairo_line_to(cr, x + diagram->shuffle - STUB, end_y);
-	cairo_line_to(cr, x + diagram->shuffle, end_y);
+	cairo_line_to(cr, end_x - STUB, end_y);
+	cairo_line_to(cr, end_x, end_y);
 }
 
 static cairo_rectangle_t switch_box(const struct diagram *diagram, uint32_t level, uint32_t line)
@@ -50,7 +52,7 @@ static cairo_rectangle_t switch_box(const struct diagram *diagram, uint32_t leve
 	const struct layout *layout = &diagram->layout;
 
 	return (cairo_rectangle_t) {
-		.x = diagram_x(diagram, level) - diagram->box,
+		.x = diagram->x[level] - diagram->box,
 		.y = layout_y(layout, level, line) - layout->pitch / 2,
 		.width = diagram->box,
 		.height = layout->columns[level].size * layout->pitch,
@@ -85,11 +87,13 @@ void diagram_switch(cairo_t *cr, const struct diagram *diagram, uint32_t level, 
 }
 
 /* A port in binary, and further out in decimal: in the colour of its route, if it has one. */
-static void label_port(cairo_t *cr, const struct diagram *diagram, uint32_t level, uint32_t port)
+static void label_port(cairo_t *cr, const struct diagram *diagram, uint32_t level, uint32_t line)
 {
 	const struct layout *layout = &diagram->layout;
-	const struct picture_route *route = layout_route_at(layout, level, port);
-	const double y = layout_y(layout, level, port), way = level ? 1 : -1;
+	const struct picture_route *route = layout_route_at(layout, level, line);
+	const uint32_t port = layout_port(layout, level, line);
+	const double y = level ? layout_end_y(layout, level, line) : layout_y(layout, level, line);
+	const double way = level ? 1 : -1;
 	const unsigned int side = level ? TEXT_LEFT : TEXT_RIGHT;
 	double x = (level ? diagram->width : 0) + 9 * way;
 	char text[32];
@@ -172,7 +176,7 @@ void diagram_faults(cairo_t *cr, const struct diagram *diagram)
 
 			hatch_switch(cr, &box);
 		} else {
-			mark_fault(cr, diagram_x(diagram, damage->level) + STUB,
+			mark_fault(cr, diagram->x[damage->level] + STUB,
 				   layout_y(layout, damage->level, damage->line));
 		}
 	}
@@ -216,11 +220,11 @@ static void draw_symbol(cairo_t *cr, double x, double y, const struct legend_ite
 		diagram_stop(cr, x + 18, y, item->route);
 }
 
-void diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
-		    size_t count)
+double diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
+		      size_t count)
 {
 	/* Items start on a grid, so that rows of like ones make columns. */
-	const double symbol = 32, grid = 44;
+	const double symbol = 32, grid = 44, row = 21;
 	double x = 0;
 
 	for (const struct legend_item *item = items; item < items + count; item++) {
@@ -228,10 +232,11 @@ void diagram_legend(cairo_t *cr, double y, double width, const struct legend_ite
 
 		if (x && x + length > width) {
 			x = 0;
-			y += 21;
+			y += row;
 		}
-		draw_symbol(cr, x, y, item);
-		figure_text(cr, x + symbol, y, TEXT_SIZE, TEXT_LEFT, INK, item->text);
+		draw_symbol(cr, x, y + row / 2, item);
+		figure_text(cr, x + symbol, y + row / 2, TEXT_SIZE, TEXT_LEFT, INK, item->text);
 		x += grid * ceil((length + 14) / grid);
 	}
+	return count ? y + row : y;
 }

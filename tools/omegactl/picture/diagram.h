@@ -7,31 +7,26 @@
 #include "layout.h"
 #include "legend.h"
 
-#define IDLE_WIRE	0xc9ced6
+/* Its contrast with the paper is above 3 to 1, so that it survives a printer or a projector. */
+#define IDLE_WIRE	0x7f8896
 #define IDLE_SWITCH	0xf4f6f9
 
 /**
  * struct diagram - a layout, and its widths. The sources' lines start at x = 0.
  * @layout: the heights
  * @box: the width of a switch
- * @shuffle: the space before each stage
+ * @x: for each level, where its links start: the right side of its switches
  * @width: where the last links end
  */
 struct diagram {
 	struct layout layout;
 	double box;
-	double shuffle;
+	double x[OMEGA_MAX_STAGES + 1];
 	double width;
 };
 
 void diagram_init(struct diagram *diagram, const struct picture *picture,
 		  const struct picture_panel *panel);
-
-/* Where the links of @level start: the right side of its switches. */
-static inline double diagram_x(const struct diagram *diagram, uint32_t level)
-{
-	return level * (diagram->shuffle + diagram->box);
-}
 
 /* Adds a link to the current path. */
 void diagram_trace_link(cairo_t *cr, const struct diagram *diagram, uint32_t level, uint32_t line);
@@ -48,8 +43,8 @@ void diagram_stroke_route(cairo_t *cr, const struct picture_route *route);
 /* Marks where a refused route stops. */
 void diagram_stop(cairo_t *cr, double x, double y, const struct picture_route *route);
 
-/* Sets the items in rows of at most @width, from x = 0 and height @y down. */
-void diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
-		    size_t count);
+/* Sets the items in rows of at most @width, from x = 0 and height @y down. Returns their end. */
+double diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
+		      size_t count);
 
 #endif /* OMEGACTL_PICTURE_DIAGRAM_H */

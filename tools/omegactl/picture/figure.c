@@ -2,6 +2,7 @@
 /* Picture files: their formats, their size, their titles and their text. */
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,22 +10,25 @@
 
 #include "cli.h"
 #include "figure.h"
+#include "output/output.h"
 #include "output/save.h"
-#include "picture/picture.h"
 
 #define MARGIN		20
 /* A PNG has two pixels to the point, or fewer if it would pass these sizes. */
 #define PNG_MAX_PIXELS	32e6
 #define PNG_MAX_SIDE	32000
+#define MAX_PANELS	64
+#define MAX_PDF_PANELS	1024
+/* In characters. Above the widest drawing, this many still fit the 14,400 points of a PDF. */
+#define MAX_TITLE	120
+#define KEY_TITLE	0x1380
 
 enum file_format { SVG, PNG, PDF };
 
-struct figure {
-	const char *title;
-	const char *subtitle;
-	figure_fn *paint;
-	const void *data;
-	cairo_rectangle_t body;
+struct page {
+	const struct picture *picture;
+	const struct figure *figure;
+	cairo_rectangle_t box;
 };
 
 static enum file_format format_of(const char *file)
@@ -43,6 +47,43 @@ void picture_check_file(const char *file)
 	format_of(file);
 	save_check(file);
 }
+
+bool figure_has_pages(const char *file)
+{
+	return format_of(file) == PDF;
+}
+
+uint32_t picture_max_panels(const char *file)
+{
+	return figure_has_pages(file) ? MAX_PDF_PANELS : MAX_PANELS;
+}
+
+static error_t parse_title_option(int key, char *arg, struct argp_state *state)
+{
+	char **title = state->input;
+	size_t characters = 0;
+
+	if (key != KEY_TITLE)
+		return ARGP_ERR_UNKNOWN;
+	free(*title);
+	*title = as_utf8(strcmp(arg, "none") ? arg : "");
+	for (char *c = *title; *c; c++) {
+		characters += (*c & 0xc0) != 0x80;
+		if (iscntrl((unsigned char)*c))
+			*c = ' ';
+	}
+	if (characters > MAX_TITLE)
+		die("--title has room for %u characters, not %zu", MAX_TITLE, characters);
+	return 0;
+}
+
+const struct argp title_argp = {
+	.options = (const struct argp_option[]) {
+		{ "title", KEY_TITLE, "TEXT", 0, "The title of the picture in FILE, or none", 0 },
+		{}
+	},
+	.parser = parse_title_option,
+};
 
 void figure_colour(cairo_t *cr, uint32_t colour)
 {
@@ -123,30 +164,44 @@ cairo_rectangle_t figure_measure(figure_fn *paint, const void *data)
 	return box;
 }
 
+cairo_rectangle_t figure_union(cairo_rectangle_t a, cairo_rectangle_t b)
+{
+	const double x = fmin(a.x, b.x), y = fmin(a.y, b.y);
+
+	return (cairo_rectangle_t) {
+		.x = x,
+		.y = y,
+		.width = fmax(a.x + a.width, b.x + b.width) - x,
+		.height = fmax(a.y + a.height, b.y + b.height) - y,
+	};
+}
+
 /* The titles stand above the body, and grow with it. */
 static void paint_titles(cairo_t *cr, const void *data)
 {
-	const struct figure *figure = data;
-	const double scale = fmax(1, figure->body.width / 1000), x = figure->body.x;
+	const struct page *page = data;
+	const cairo_rectangle_t *body = &page->figure->body;
+	const double scale = fmax(1, body->width / 1000);
 
-	figure_text(cr, x, figure->body.y - 48 * scale, 17 * scale, TEXT_BOLD, INK, figure->title);
-	figure_text(cr, x, figure->body.y - 26 * scale, 13 * scale, TEXT_LEFT, FAINT_INK,
-		    figure->subtitle);
+	if (!*page->picture->title)
+		return;
+	figure_text(cr, body->x, body->y - 48 * scale, 17 * scale, TEXT_BOLD, INK,
+		    page->picture->title);
+	figure_text(cr, body->x, body->y - 26 * scale, 13 * scale, TEXT_LEFT, FAINT_INK,
+		    page->picture->subtitle);
 }
 
-static cairo_rectangle_t measure_page(struct figure *figure)
+static struct page measure_page(const struct picture *picture, const struct figure *figure)
 {
-	const cairo_rectangle_t *body = &figure->body;
-	cairo_rectangle_t titles;
+	struct page page = { picture, figure, figure->body };
 
-	figure->body = figure_measure(figure->paint, figure->data);
-	titles = figure_measure(paint_titles, figure);
-	return (cairo_rectangle_t) {
-		.x = body->x - MARGIN,
-		.y = titles.y - MARGIN,
-		.width = fmax(body->width, titles.width) + 2 * MARGIN,
-		.height = body->y + body->height - titles.y + 2 * MARGIN,
-	};
+	if (*picture->title)
+		page.box = figure_union(page.box, figure_measure(paint_titles, &page));
+	page.box.x -= MARGIN;
+	page.box.y -= MARGIN;
+	page.box.width += 2 * MARGIN;
+	page.box.height += 2 * MARGIN;
+	return page;
 }
 
 static cairo_status_t write_bytes(void *stream, const unsigned char *data, unsigned int length)
@@ -171,19 +226,31 @@ static cairo_surface_t *create_surface(enum file_format format, FILE *stream, do
 	return surface;
 }
 
-static void render(FILE *stream, enum file_format format, struct figure *figure)
+static void paint_page(cairo_surface_t *surface, const struct page *page)
 {
-	const cairo_rectangle_t page = measure_page(figure);
-	cairo_surface_t *surface = create_surface(format, stream, page.width, page.height);
 	cairo_t *cr = start_drawing(surface);
 
 	figure_colour(cr, PAPER);
 	cairo_paint(cr);
-	cairo_translate(cr, -page.x, -page.y);
-	paint_titles(cr, figure);
-	figure->paint(cr, figure->data);
+	cairo_translate(cr, -page->box.x, -page->box.y);
+	paint_titles(cr, page);
+	page->figure->paint(cr, page->figure->data);
 	finish_drawing(cr);
+}
 
+static void render(FILE *stream, enum file_format format, const struct picture *picture,
+		   const struct figure *pages, size_t count)
+{
+	struct page page = measure_page(picture, pages);
+	cairo_surface_t *surface = create_surface(format, stream, page.box.width, page.box.height);
+
+	paint_page(surface, &page);
+	for (size_t i = 1; i < count; i++) {
+		page = measure_page(picture, &pages[i]);
+		cairo_surface_show_page(surface);
+		cairo_pdf_surface_set_size(surface, page.box.width, page.box.height);
+		paint_page(surface, &page);
+	}
 	if (format == PNG)
 		check_status(cairo_surface_write_to_png_stream(surface, write_bytes, stream));
 	cairo_surface_finish(surface);
@@ -192,19 +259,16 @@ static void render(FILE *stream, enum file_format format, struct figure *figure)
 }
 
 /* The picture is made in memory, so that a failure to draw it leaves an old file alone. */
-void figure_write(const char *file, const char *title, const char *subtitle, figure_fn *paint,
-		  const void *data)
+void figure_write(const char *file, const struct picture *picture, const struct figure *pages,
+		  size_t count)
 {
-	struct figure figure = {
-		.title = title, .subtitle = subtitle, .paint = paint, .data = data
-	};
 	size_t length;
 	char *bytes;
 	FILE *stream = open_memstream(&bytes, &length);
 
 	if (!stream)
 		die_errno("cannot draw");
-	render(stream, format_of(file), &figure);
+	render(stream, format_of(file), picture, pages, count);
 	if (fclose(stream))
 		die_errno("cannot draw");
 

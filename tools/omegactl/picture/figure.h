@@ -4,7 +4,8 @@
 #define OMEGACTL_PICTURE_FIGURE_H
 
 #include <cairo.h>
-#include <stdint.h>
+
+#include "picture/picture.h"
 
 #define PAPER		0xffffff
 #define INK		0x1f2430
@@ -16,10 +17,22 @@ typedef void figure_fn(cairo_t *cr, const void *data);
 
 /* The box that holds all that @paint draws. */
 cairo_rectangle_t figure_measure(figure_fn *paint, const void *data);
+/* The box that holds both. */
+cairo_rectangle_t figure_union(cairo_rectangle_t a, cairo_rectangle_t b);
 
-/* Writes a file just large enough for the titles and what @paint draws. */
-void figure_write(const char *file, const char *title, const char *subtitle, figure_fn *paint,
-		  const void *data);
+/* One page: what @paint draws of @data, which lies within @body. */
+struct figure {
+	figure_fn *paint;
+	const void *data;
+	cairo_rectangle_t body;
+};
+
+/* Only a PDF can have several. */
+bool figure_has_pages(const char *file);
+
+/* Writes @count @pages, each just large enough for its body and the titles of @picture. */
+void figure_write(const char *file, const struct picture *picture, const struct figure *pages,
+		  size_t count);
 
 void figure_colour(cairo_t *cr, uint32_t colour);
 /* Strokes the current path, and forgets it. */

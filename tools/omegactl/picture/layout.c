@@ -151,9 +151,24 @@ double layout_y(const struct layout *layout, uint32_t level, uint32_t line)
 
 double layout_end_y(const struct layout *layout, uint32_t level, uint32_t line)
 {
-	if (level == layout->wiring->stages)
-		return layout_y(layout, level, line);
-	return layout_y(layout, level + 1, omega_wiring_shuffle(layout->wiring, level, line));
+	const uint32_t end = omega_wiring_shuffle(layout->wiring, level, line);
+
+	if (level < layout->wiring->stages)
+		return layout_y(layout, level + 1, end);
+	/* Where only some destinations are shown, each stands beside its own link. */
+	return layout_y(layout, level, layout->whole ? end : line);
+}
+
+bool layout_is_straight(const struct layout *layout, uint32_t level)
+{
+	const struct column *column = &layout->columns[level];
+
+	if (!layout->whole)
+		return level == layout->wiring->stages;
+	for (uint32_t line = 0; line < column_lines(column); line++)
+		if (layout_end_y(layout, level, line) != layout_y(layout, level, line))
+			return false;
+	return true;
 }
 
 const struct picture_route *layout_route_at(const struct layout *layout, uint32_t level,

@@ -70,6 +70,14 @@ void layout_destroy(struct layout *layout);
 double layout_y(const struct layout *layout, uint32_t level, uint32_t line);
 /* The height at which the link that leaves @level on @line ends. */
 double layout_end_y(const struct layout *layout, uint32_t level, uint32_t line);
+/* Whether all the links of @level end at the height at which they start. */
+bool layout_is_straight(const struct layout *layout, uint32_t level);
+
+/* The port at the outer end of a line of the first or the last level. */
+static inline uint32_t layout_port(const struct layout *layout, uint32_t level, uint32_t line)
+{
+	return level ? omega_wiring_shuffle(layout->wiring, level, line) : line;
+}
 
 /* Line number @i, from the top, of those that @column shows. */
 static inline uint32_t column_line(const struct column *column, uint32_t i)

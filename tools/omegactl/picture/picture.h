@@ -12,11 +12,15 @@
 
 /* Checks, before long work, that a picture can be written to @file. Changes nothing. */
 void picture_check_file(const char *file);
+/* How many panels @file can hold. */
+uint32_t picture_max_panels(const char *file);
+
+/* A child parser for --title. Its input is a char *, set to "" for none, for free(). */
+extern const struct argp title_argp;
 
 /* Up to this size the whole network is drawn; beyond it, only the routes. */
 #define PICTURE_WHOLE_PORTS	64
 #define PICTURE_HUES		8
-#define PICTURE_MAX_PANELS	64
 #define PICTURE_MAX_ENTRIES	4096
 
 /**
@@ -49,6 +53,35 @@ struct picture_panel {
 	size_t count;
 };
 
+/**
+ * struct picture_shades - how full or how busy each link is
+ * @amounts: for each link, from 0 to 1
+ * @meaning: the words above the scale
+ * @capacity: what the scale calls an amount of 1, or 0 for percentages
+ * @at_inputs: each link's queue is at the input that it feeds. The links into
+ *	the ports then have none, and their amounts are how busy they are.
+ * @hot_port: a port to mark, or %OMEGA_NONE
+ */
+struct picture_shades {
+	double *amounts;
+	const char *meaning;
+	uint32_t capacity;
+	bool at_inputs;
+	uint32_t hot_port;
+};
+
+/**
+ * struct picture - all that is drawn
+ * @wiring: the network
+ * @faults: what is broken
+ * @fault_count: entries in @faults
+ * @title: if it is empty, the subtitle is left out too
+ * @subtitle: a line below it
+ * @panels: the drawings
+ * @panel_count: how many, at least one
+ * @settings: NULL, or &switches.inputs, to draw inside the switches of a whole network
+ * @shades: NULL, or how to shade it; in a large network, only if there are no routes
+ */
 struct picture {
 	const struct omega_wiring *wiring;
 	const struct omega_fault *faults;
@@ -57,6 +90,8 @@ struct picture {
 	const char *subtitle;
 	const struct picture_panel *panels;
 	size_t panel_count;
+	const uint8_t *settings;
+	const struct picture_shades *shades;
 };
 
 void picture_write(const char *file, const struct picture *picture);
@@ -69,6 +104,7 @@ void picture_print(const struct picture *picture);
  * @sim: its options, of which the faults are drawn too
  * @result: what it measured
  * @links: what it measured on each link
+ * @title: from --title, or NULL for the network's name
  * @caption: a line of plain text that says what the traffic was
  */
 struct picture_load {
@@ -76,6 +112,7 @@ struct picture_load {
 	const struct omega_sim *sim;
 	const struct omega_sim_result *result;
 	const struct omega_sim_link *links;
+	const char *title;
 	const char *caption;
 };
 

@@ -12,6 +12,7 @@
 #include "cli.h"
 #include "legend.h"
 #include "output/names.h"
+#include "parse/switches.h"
 
 #define DEFAULT_WIDTH	100
 #define MARK_STOP	"✗"
@@ -30,8 +31,9 @@ enum style {
  * @style: how the shuffles are shown
  * @digits: in the highest port number
  * @inside: the width of a switch, less its sides
- * @channels: the wires before each stage
+ * @channels: the wires before each stage, and any after the last
  * @x: for each level, the first column of its links; then the width of all
+ * @exit: the column in which the last links reach their ports
  * @canvas: what is drawn
  */
 struct sheet {
@@ -39,8 +41,9 @@ struct sheet {
 	enum style style;
 	int digits;
 	int inside;
-	struct channel channels[OMEGA_MAX_STAGES];
+	struct channel channels[OMEGA_MAX_STAGES + 1];
 	int x[OMEGA_MAX_STAGES + 2];
+	int exit;
 	struct canvas canvas;
 };
 
@@ -89,6 +92,12 @@ static bool lay_channel(struct sheet *sheet, uint32_t level)
 	return channel_route(channel, layout->height);
 }
 
+static bool has_exit_wires(const struct sheet *sheet)
+{
+	return sheet->style != NUMBERS &&
+	       !layout_is_straight(&sheet->layout, sheet->layout.wiring->stages);
+}
+
 /* Returns whether the wires could be laid; then @x is set. */
 static bool lay_out(struct sheet *sheet, enum style style)
 {
@@ -103,18 +112,26 @@ static bool lay_out(struct sheet *sheet, enum style style)
 		sheet->x[level + 1] = sheet->x[level] + sheet->channels[level].tracks + 2 +
 				      sheet->inside + 2;
 	}
-	sheet->x[wiring->stages + 1] = sheet->x[wiring->stages] + 2 + label + strlen(" from ") +
-				       sheet->digits;
+	sheet->exit = sheet->x[wiring->stages];
+	if (has_exit_wires(sheet)) {
+		if (!lay_channel(sheet, wiring->stages))
+			return false;
+		sheet->exit += sheet->channels[wiring->stages].tracks + 1;
+	}
+	sheet->x[wiring->stages + 1] = sheet->exit + 2 + label + strlen(" from ") + sheet->digits;
 	return true;
 }
 
-/* A part of a large network may go on in further strips; a whole one should be seen at once. */
-static void choose_style(struct sheet *sheet, int width)
+/*
+ * A part of a large network may go on in further strips. A whole one should be
+ * seen at once, unless it @needs_all of its links to be read.
+ */
+static void choose_style(struct sheet *sheet, int width, bool needs_all)
 {
 	const int *total = &sheet->x[sheet->layout.wiring->stages + 1];
 	const bool whole = sheet->layout.whole;
 
-	if (whole && lay_out(sheet, ALL_LINKS) && *total <= width)
+	if (whole && lay_out(sheet, ALL_LINKS) && (needs_all || *total <= width))
 		return;
 	if (lay_out(sheet, USED_LINKS) && (!whole || *total <= width))
 		return;
@@ -146,6 +163,7 @@ static void draw_switch(struct sheet *sheet, uint32_t level, uint32_t row)
 static void draw_wires(struct sheet *sheet, uint32_t level)
 {
 	const struct channel *channel = &sheet->channels[level];
+	const bool last = level == sheet->layout.wiring->stages;
 
 	for (unsigned int i = 0; i < channel->wires; i++) {
 		const struct pen pen =
@@ -160,12 +178,16 @@ static void draw_wires(struct sheet *sheet, uint32_t level)
 			x = track;
 			y = bend->to;
 		}
-		canvas_line(&sheet->canvas, x, y, switch_x(sheet, level + 1), y, pen);
+		canvas_line(&sheet->canvas, x, y, last ? sheet->exit : switch_x(sheet, level + 1),
+			    y, pen);
 	}
 }
 
-/* A 2x2 switch shows its setting as lines; a larger one names the input of each output. */
-static void draw_setting(struct sheet *sheet, const struct leg *leg)
+/*
+ * A 2x2 switch shows its setting as lines; a larger one names the input of each
+ * output. If @forks, the input of @leg also feeds the output straight ahead.
+ */
+static void draw_setting(struct sheet *sheet, const struct leg *leg, struct pen pen, bool forks)
 {
 	const struct layout *layout = &sheet->layout;
 	const uint32_t size = layout->columns[leg->level].size;
@@ -173,7 +195,6 @@ static void draw_setting(struct sheet *sheet, const struct leg *leg)
 	const int out = layout_y(layout, leg->level, leg->line);
 	const int left = switch_x(sheet, leg->level), right = sheet->x[leg->level] - 1;
 	const int middle = left + sheet->inside / 2;
-	const struct pen pen = pen_of(leg->route);
 	struct canvas *canvas = &sheet->canvas;
 	char text[32];
 
@@ -183,7 +204,7 @@ static void draw_setting(struct sheet *sheet, const struct leg *leg)
 			    pen.colour, text);
 	} else if (in == out) {
 		canvas_line(canvas, left, in, right, in, pen);
-	} else if (layout_route_at(layout, leg->level, leg->in) == leg->route) {
+	} else if (forks) {
 		canvas_line(canvas, middle, in, middle, out, pen);
 		canvas_line(canvas, middle, out, right, out, pen);
 	} else {
@@ -191,6 +212,25 @@ static void draw_setting(struct sheet *sheet, const struct leg *leg)
 		canvas_text(canvas, middle + 1, out, pen.colour, in < out ? "╲" : "╱");
 		canvas_line(canvas, left, in, middle, in, pen);
 		canvas_line(canvas, middle + 1, out, right, out, pen);
+	}
+}
+
+static void draw_settings(struct sheet *sheet, const uint8_t *inputs)
+{
+	const struct omega_wiring *wiring = sheet->layout.wiring;
+	const uint32_t ports = wiring->network.ports;
+
+	for (uint32_t link = ports; link < wiring->links; link++) {
+		const uint32_t first = link - link % wiring->switch_size[link / ports - 1];
+		const struct leg leg = {
+			.level = link / ports,
+			.in = first % ports + inputs[link],
+			.line = link % ports,
+		};
+
+		if (inputs[link] != SWITCH_IDLE)
+			draw_setting(sheet, &leg, (struct pen) { STROKE_HEAVY, PLAIN },
+				     inputs[first + inputs[link]] == inputs[link]);
 	}
 }
 
@@ -216,12 +256,14 @@ static void draw_ports(struct sheet *sheet, uint32_t level)
 {
 	const struct layout *layout = &sheet->layout;
 	const int bits = layout->wiring->port_bits;
-	const int x = level ? sheet->x[level] + 3 : 0;
+	const int x = level ? sheet->exit + 3 : 0;
+	const bool wired = level && has_exit_wires(sheet);
 
 	for (uint32_t i = 0; i < column_lines(&layout->columns[level]); i++) {
-		const uint32_t port = column_line(&layout->columns[level], i);
-		const struct picture_route *route = layout_route_at(layout, level, port);
-		const int y = layout_y(layout, level, port);
+		const uint32_t line = column_line(&layout->columns[level], i);
+		const uint32_t port = layout_port(layout, level, line);
+		const struct picture_route *route = layout_route_at(layout, level, line);
+		const int y = layout_y(layout, level, wired ? port : line);
 		char text[64];
 
 		if (level && !route && !layout->whole)
@@ -271,7 +313,7 @@ static void draw_marks(struct sheet *sheet)
 				    route_colour(leg->route), MARK_STOP);
 }
 
-static void draw_sheet(struct sheet *sheet)
+static void draw_sheet(struct sheet *sheet, const uint8_t *settings)
 {
 	const struct layout *layout = &sheet->layout;
 	const uint32_t stages = layout->wiring->stages;
@@ -281,9 +323,14 @@ static void draw_sheet(struct sheet *sheet)
 			draw_switch(sheet, level, layout->columns[level].rows[i]);
 		draw_wires(sheet, level - 1);
 	}
+	if (has_exit_wires(sheet))
+		draw_wires(sheet, stages);
+	if (settings)
+		draw_settings(sheet, settings);
 	for (const struct leg *leg = layout->legs; leg < layout->legs + layout->leg_count; leg++) {
 		if (leg->level && route_granted(leg->route))
-			draw_setting(sheet, leg);
+			draw_setting(sheet, leg, pen_of(leg->route),
+				     layout_route_at(layout, leg->level, leg->in) == leg->route);
 		if (sheet->style == NUMBERS && leg->level < stages && !leg->stops)
 			draw_number(sheet, leg);
 	}
@@ -357,9 +404,9 @@ void picture_print(const struct picture *picture)
 	sheet->inside = MAX(name + name % 2, wiring->network.radix > 8 ? 6 : 4);
 	for (size_t i = 0; i < picture->panel_count; i++) {
 		layout_init(&sheet->layout, picture, &picture->panels[i], 1, 2);
-		choose_style(sheet, width);
+		choose_style(sheet, width, picture->settings);
 		canvas_init(&sheet->canvas, sheet->x[wiring->stages + 1], sheet->layout.height);
-		draw_sheet(sheet);
+		draw_sheet(sheet, picture->settings);
 		print_strips(sheet, width);
 		print_legend(sheet, picture, &picture->panels[i], width);
 		canvas_destroy(&sheet->canvas);

@@ -21,6 +21,10 @@ strokes() {
 	grep -oE 'stroke[:=]"?rgb\([^)]*\)' "$1" | sort -u
 }
 
+pages() {
+	pdfinfo "$1" | awk '/^Pages/ { print $2 }'
+}
+
 # follow SOURCE: goes along the heavy line in the drawing on standard input, to the port at its end
 follow() {
 	local rows x y dx=1 dy=0
@@ -47,10 +51,12 @@ follow() {
 }
 
 @test "each line in the terminal leads to its destination" {
-	local ports src
+	local network ports topology src
 
-	for ports in 4 8 16; do
-		COLUMNS=200 omegactl draw --ports "$ports" --pattern shift:3 >drawing
+	for network in '4 omega' '8 omega' '16 omega' '8 cube' '8 flip' '16 flip'; do
+		read -r ports topology <<<"$network"
+		COLUMNS=200 omegactl draw --ports "$ports" --topology "$topology" --pattern shift:3 \
+			>drawing
 		for ((src = 0; src < ports; src++)); do
 			is "$(follow "$src" <drawing)" $(((src + 3) % ports))
 		done
@@ -131,7 +137,43 @@ follow() {
 	is "$(comm -13 <(strokes idle.svg) <(strokes plan.svg) | wc -l)" 3
 	colour=$(strokes idle.svg | head -n 1)
 	is "$(grep -cF "$colour" plan.svg)" $((3 * $(grep -cF "$colour" idle.svg)))
-	refused '128 passes|at most 64' plan --ports 16384 --pattern bitrev -o plan.svg
+	omegactl plan -o pass.svg --pass 2 0:0 1:0 2:0
+	is "$(comm -13 <(strokes idle.svg) <(strokes pass.svg) | wc -l)" 1
+	is "$(grep -cF "$colour" pass.svg)" "$(grep -cF "$colour" idle.svg)"
+	refused '128 passes|at most 64|.pdf|--pass' plan --ports 16384 --pattern bitrev -o plan.svg
+}
+
+@test "a large plan is a PDF of several pages, and a small one of one" {
+	omegactl plan -o small.pdf --pattern bitrev
+	is "$(pages small.pdf)" 1
+	omegactl plan --ports 64 -o large.pdf {0..63}:0 {0..5}:0
+	is "$(pdfinfo -l 99 large.pdf | awk '/^Page .* size/ && $4 < 14400 && $6 < 14400' | wc -l)" 70
+	omegactl plan --ports 16 -o some.pdf {0..9}:0
+	is "$(pages some.pdf)" 3
+	is "$(pdftotext some.pdf - | grep -oE 'Pass [0-9]+' | sort -u | wc -l)" 10
+}
+
+@test "a picture has its own title, the user's or none" {
+	omegactl draw --topology baseline -o a.pdf
+	has "$(pdftotext a.pdf -)" 'Baseline network' '8 ports'
+	[[ $(pdftotext a.pdf -) != *fabric* ]]
+	omegactl draw --ports 8 -o a.pdf --title $'<b>Übung & "3"\n%s'
+	has "$(pdftotext a.pdf -)" '<b>Übung & "3" %s' '8 ports'
+	omegactl plan -o a.pdf --title none 1:2
+	[[ $(pdftotext a.pdf -) != *@(ports|none|optimal)* ]]
+	omegactl draw --ports 8 -o none.png --title none
+	omegactl draw --ports 8 -o empty.png --title ''
+	cmp none.png empty.png
+	omegactl draw --ports 8 -o a.png --title $'caf\xe9'
+	refused '--title|-o FILE' draw --ports 8 --title x
+	refused '120 characters' draw --ports 8 -o a.svg --title "$(printf %121s x)"
+}
+
+@test "idle wires are dark enough to print" {
+	# Grey at 58% has a contrast of 3 to 1 with white.
+	omegactl draw --ports 8 -o idle.svg
+	is "$(strokes idle.svg | tr -c '0-9.\n' ' ' |
+		awk '{ print 0.21 * $1 + 0.72 * $2 + 0.07 * $3 < 58 }' | xargs)" '1 1'
 }
 
 @test "sim shades the tree of a hot spot, and nothing in a quiet network" {
@@ -141,7 +183,7 @@ follow() {
 	omegactl sim --ports 16 --load 0.05 -o quiet.svg
 	omegactl sim --ports 16 --load 0.5 --hot-fraction 1 -o hot.svg
 	run -1 grep -qE "$full" quiet.svg
-	is "$(grep -cE "$full" hot.svg)" $((16 + 8 + 4 + 2))
+	is "$(grep -cE "$full" hot.svg)" $((16 + 8 + 4 + 2 + 1))
 	omegactl sim --ports 1024 --cycles 200 -o large.png
 	omegactl sim --flow drop -o drop.pdf
 	[[ -s large.png && -s drop.pdf ]]

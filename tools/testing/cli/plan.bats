@@ -103,8 +103,25 @@ planned() {
 		--pattern bitrev)" '[256,true,65536]'
 }
 
+@test "--conflicts lists every contested link, whatever the order" {
+	local named='[.schedule[][]] as $all | [.conflicts[] | [.link,
+		(.requests | map(. as $i | $all[] | select(.request == $i) | .src) | sort)]]'
+
+	# route would blame only the first link of 4:2, and grant 6:2.
+	is "$(planned "$named" --conflicts 0:3 4:2 6:2)" \
+		'[["A1.0",[0,4]],["B1.1",[0,4,6]],["C2.0",[4,6]]]'
+	is "$(planned "$named" --conflicts 6:2 4:2 0:3)" "$(planned "$named" --conflicts 0:3 4:2 6:2)"
+	run -0 omegactl plan --conflicts 1:2+3 1:7 5:3
+	has "$output" 'several requests need: 4' $'  in1: 1:2+3 1:7\n' $'  C2.1: 1:2+3 5:3\n'
+	is "$(planned .conflicts --conflicts --pattern identity)" '[]'
+	is "$(planned .conflicts --conflicts --crosstalk-free 0:0 4:4)" \
+		'[{"switch":"A1","requests":[0,1]}]'
+	is "$(planned 'has("conflicts")' 0:3 4:2)" false
+}
+
 @test "options that cannot be met are refused" {
 	refused 'only 1' plan --pass 2 1:2
 	refused '--pass|--json' plan --pass 1 --json 1:2
+	refused '--conflicts|--json' plan --csv --conflicts 1:2
 	refused '--settings|--json' plan --csv --settings 1:2
 }

@@ -75,6 +75,12 @@ WALK='.network as $n | all(.routes[]; . as $r |
 			[2,0,"straight","straight","straight"]]')"
 }
 
+@test "only a 2x2 switch is called straight or crossed in text" {
+	run -0 omegactl route --ports 64 --radix 8 9:10 0:56+57
+	has "$output" 'A2: input 1 to output 1' 'B2: input 1 to output 2' 'B8 broadcast: input 0'
+	[[ $output != *@(straight|crossed)* ]]
+}
+
 @test "a fault cuts a pair off, unless there is another path" {
 	run -1 omegactl route --ports 8 --fault B1.1 0:2
 	has "$output" '0:2 unreachable: link B1.1 is broken'
