@@ -7,13 +7,14 @@ FUZZ_SECONDS ?= 1200
 export BUILD JOBS
 
 TEST_PACKAGES := $(TOOL_PACKAGES) bats jq gnuplot-nox parallel fonts-dejavu-core bsdutils scdoc \
-	iproute2 iputils-ping iperf3 tcpdump redis-tools mpich libmpich-dev
+	poppler-utils iproute2 iputils-ping iperf3 tcpdump redis-tools mpich libmpich-dev
 CROSS32_PACKAGES := gcc-i686-linux-gnu libc6-dev-i386-cross
 FUZZ_PACKAGES := clang libclang-rt-dev
 
 build = $(MAKE) -s V=0 $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test test-all test-programs fuzz-programs lint fuzz soak coverage bench
+.PHONY: demo test test-all lint fuzz soak coverage bench
+.PHONY: test-programs test-guest kunit-kernel fuzz-programs
 
 # A newer compiler's warnings must not stop a first look.
 demo:
@@ -34,8 +35,17 @@ test-programs: $(BUILD)/redis-server
 	@echo 'Building the tests'
 	+@$(build) tools examples tests
 
-# SUITES='lib/* guest/6.12' picks suites by shell pattern.
-test: test-programs
+test-guest: test-programs
+	@tools/omega-vm --prepare
+
+kunit-kernel:
+	@tools/vm/kernel-dir uml >/dev/null
+
+# SUITES='lib/* guest/distro' picks suites by shell pattern. In a first run of them
+# all, the kernel for KUnit compiles while the rest is installed and built.
+test:
+	@$(if $(SUITES),,tools/vm/kernel-dir packages)
+	+@$(build) $(if $(SUITES),test-programs,kunit-kernel test-guest)
 	@set -f; TIERS=quick tools/testing/run $(SUITES)
 
 # TIERS=slow leaves out what "make test" runs.
@@ -62,7 +72,7 @@ coverage:
 	+@$(build) $(instrumented) test-programs
 	@$(instrumented) tools/testing/support/coverage
 
-# ONLY='sim plan' picks benchmarks by name.
+# ONLY='sim plan' picks benchmarks by name, and BESIDE=DIR adds another checkout's rows.
 bench: $(BUILD)/redis-server
 	@tools/need-packages $(TEST_PACKAGES)
 	+@$(build) tools benches

@@ -7,6 +7,7 @@ bats_require_minimum_version 1.5.0
 
 setup() {
 	VM=$BATS_TEST_DIRNAME/../../omega-vm
+	KERNEL_DIR=${VM%/*}/vm/kernel-dir
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -28,7 +29,7 @@ check_streams() {
 }
 
 @test "arguments, streams and status survive QEMU" {
-	check_streams 6.12
+	check_streams distro
 }
 
 @test "a file on standard input comes back whole" {
@@ -72,10 +73,61 @@ check_streams() {
 	vm --timeout 60 -- sh -c 'sleep 1000 </dev/omega &'
 }
 
+@test "a guest loads its kernel's modules on demand, for a user's own namespaces" {
+	run -0 "$VM" --cpus 1 -- sh -ec 'modprobe sch_netem
+		setpriv --reuid=65534 --regid=65534 --clear-groups unshare -Urn sh -ec "
+			ip link add left type veth peer right
+			tc qdisc add dev left root tbf rate 1mbit burst 10k latency 1s
+			tc qdisc show dev left"
+		cat /sys/fs/cgroup/cgroup.controllers'
+	[[ $output == *'qdisc tbf'*memory* ]]
+}
+
+@test "a directory is booted if it is a kernel's tree, and refused with the reason if not" {
+	local entry
+
+	entry=$("$KERNEL_DIR" uml)
+	run -0 "$VM" --kernel "$entry/build" -- sh -c 'test -c /dev/omega && uname -r'
+	[[ ${lines[-1]} == "$(<"$entry/release")" ]]
+
+	mkdir -p tree/include/generated
+	run -125 "$VM" --kernel tree -- true
+	[[ $output == *'neither a built kernel tree nor'* ]]
+	echo '#define UTS_RELEASE "6.99.0"' >tree/include/generated/utsrelease.h
+	grep -v OVERLAY_FS "$entry/build/.config" >tree/.config
+	run -125 "$VM" --kernel tree -- true
+	[[ $output == *'6.99.0 lacks'*CONFIG_OVERLAY_FS ]]
+	cp "$entry/build/.config" tree
+	run -125 "$VM" --kernel tree -- true
+	[[ $output == *'6.99.0 has no image'* ]]
+}
+
+@test "a guest that runs another kernel than its headers' fails the run" {
+	local entry real
+
+	real=$("$KERNEL_DIR" uml)
+	entry=cache/${real##*/}
+	mkdir -p "$entry/lib/modules"
+	cp "${real%/*}"/*.version cache
+	ln -s "$real"/{.complete,build,image} "$entry"
+	ln -s "$real"/lib/modules/* "$entry/lib/modules/6.99.0"
+	echo 6.99.0 >"$entry/release"
+	OMEGA_CACHE=$PWD/cache run -125 vm -- true
+	[[ $output == *"runs Linux $(<"$real/release"), not 6.99.0"* ]]
+}
+
 @test "a kernel that failed to unpack is not kept as whole" {
 	mkdir bin
-	ln -s /bin/true bin/apt-get
-	OMEGA_CACHE=$PWD/cache PATH=$PWD/bin:$PATH run ! "${VM%/*}/vm/kernel-dir" 6.1
-	[[ $output == *downloading* && -d $(echo cache/stock-*/) ]]
+	ln -s /bin/false bin/dpkg-deb
+	printf '#!/bin/sh\ncase $* in *download*) touch a.deb ;; *) exec %s "$@" ;; esac\n' \
+		"$(command -v apt-get)" >bin/apt-get
+	chmod +x bin/apt-get
+	OMEGA_CACHE=$PWD/cache PATH=$PWD/bin:$PATH run ! "$KERNEL_DIR" source
+	[[ $output == *downloading* && -d $(echo cache/source-*/) ]]
 	[[ ! $(find cache -name .complete) ]]
+}
+
+@test "a package counts as installed under a name that it provides" {
+	run -0 "${VM%/*}/need-packages" awk bash
+	[[ ! $output ]]
 }

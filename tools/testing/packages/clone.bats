@@ -21,8 +21,16 @@ setup() {
 
 @test "make demo works, from a path with a space, and leaves the tree clean" {
 	run -0 make -C "$CLONE" demo
-	[[ $output == *A2*B3*C2*blocked*A1.0*granted* ]]
+	[[ $output == *'This is a guest'*A2*B3*C2*blocked*A1.0*granted* ]]
 	[[ -z $(git -C "$CLONE" status --porcelain) ]]
+}
+
+@test "with no apt and no emulator, make demo says so and routes on the embedded engine" {
+	mkdir bin
+	ln -s /usr/bin/* bin
+	rm bin/{apt-get,qemu-system-x86_64}
+	PATH=$PWD/bin run -0 make -C "$CLONE" demo
+	[[ $output == *'no apt'*qemu-system-x86*'No guest'*embedded*A2*B3*C2*'blocked at A1.0'* ]]
 }
 
 @test "the installed tool routes with no module" {
