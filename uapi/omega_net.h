@@ -51,10 +51,13 @@ struct omega_rules {
 	__u32 pad;
 };
 
+/* The network namespace lasts for as long as the interface does, though nothing else uses it. */
+#define OMEGA_ATTACH_KEEP	(1U << 0)
+
 /**
  * struct omega_attach - OMEGA_IOC_ATTACH: give a port a network interface
  * @size: sizeof(struct omega_attach)
- * @flags: zero
+ * @flags: OMEGA_ATTACH_* bits
  * @port: a port of a shared fabric
  * @ifindex: out: the interface's index
  * @name: its name, in which "%d" stands for a free number; empty for "omega%d".
@@ -88,9 +91,6 @@ struct omega_attach {
  * @flags: zero
  * @port: a port of a shared fabric
  * @netns: out: a new descriptor of its network namespace, close-on-exec
- * @pid: out: the process that made it, as the caller's pid namespace sees it;
- *	0 if it does not, or if the process has ended
- * @pad: zero
  *
  * The caller needs CAP_NET_ADMIN over that namespace. %ENODEV means that the port
  * has no interface.
@@ -100,8 +100,6 @@ struct omega_locate {
 	__u32 flags;
 	__u32 port;
 	__s32 netns;
-	__u32 pid;
-	__u32 pad;
 };
 
 #define OMEGA_IOC_LOCATE	_IOWR(OMEGA_IOC_MAGIC, 0x31, struct omega_locate)
