@@ -227,7 +227,7 @@ int cmd_draw(int argc, char **argv)
 	free(scene.links);
 	free(scene.circuits);
 	free(scene.answers);
-	free(scene.list.items);
+	requests_free(&scene.list);
 	free(options.title);
 	free(options.network.faults);
 	target_close(&scene.target);

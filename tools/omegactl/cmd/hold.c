@@ -87,7 +87,7 @@ int cmd_hold(int argc, char **argv)
 	}
 
 	free(answers);
-	free(list.items);
+	requests_free(&list);
 	target_close(&target);
 	return status;
 }

@@ -224,7 +224,7 @@ int cmd_plan(int argc, char **argv)
 	omega_plan_free(result.plan);
 	free(result.conflicts);
 	free(result.numbers);
-	free(result.list.items);
+	requests_free(&result.list);
 	free(options.title);
 	free(options.network.faults);
 	target_close(target);

@@ -78,7 +78,7 @@ int cmd_route(int argc, char **argv)
 	refused = first_refusal(&list, answers) < list.count;
 
 	free(answers);
-	free(list.items);
+	requests_free(&list);
 	free(config.network.faults);
 	target_close(&target);
 	return refused ? STATUS_REFUSED : STATUS_DONE;

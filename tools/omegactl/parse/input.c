@@ -21,6 +21,31 @@ struct word whole_word(const char *text)
 	return (struct word){ text, strlen(text) };
 }
 
+struct word take_letters(struct word *text)
+{
+	const char *const end = text->text + text->length;
+	const char *first = text->text, *last;
+
+	while (first < end && !is_letter(*first))
+		first++;
+	for (last = first; last < end && is_letter(*last);)
+		last++;
+	*text = (struct word){ last, end - last };
+	return (struct word){ first, last - first };
+}
+
+bool listed(const char *list, struct word word)
+{
+	while (word.length && *list) {
+		const char *const end = strchrnul(list, ' ');
+
+		if ((size_t)(end - list) == word.length && !strncasecmp(list, word.text, word.length))
+			return true;
+		list = end + !!*end;
+	}
+	return false;
+}
+
 struct excerpt excerpt(struct word word)
 {
 	size_t length = word.length < MAX_EXCERPT ? word.length : MAX_EXCERPT;
@@ -128,6 +153,7 @@ uint32_t word_to_number(const struct place *place, struct word word, const char 
 	const uint32_t last = (1U << bits) - 1;
 	const bool decimal_first = word.length == 1 || (word.length && word.text[0] != '0');
 	uint64_t value = 0;
+	bool from_one;
 
 	/* Binary of the right width that starts with 1 is never in range as decimal. */
 	if (decimal_first && word_to_decimal(word, &value) && value <= last)
@@ -153,26 +179,27 @@ uint32_t word_to_number(const struct place *place, struct word word, const char 
 			  noun, last);
 	}
 
+	from_one = value == last + 1ULL && !strcmp(noun, "port");
 	if (value > last)
-		place_die(place, "%s %s is out of range: %ss run from 0 to %u on this network",
-			  noun, excerpt(word).text, noun, last);
+		place_die(place, "%s %s is out of range: %ss run from 0 to %u on this network%s",
+			  noun, excerpt(word).text, noun, last,
+			  from_one ? ";\nif yours are numbered from 1, subtract 1 from each" : "");
 	return value;
 }
 
-const char *after_pass_label(const char *text)
+/* Chinese and Japanese keyboards type U+FF01 to U+FF5E for the ASCII from ! to ~. */
+static char from_wide_form(const char *text)
 {
-	const char *end;
-
-	if (strncasecmp(text, "pass ", 5))
-		return text;
-	end = text + 5 + strspn(text + 5, "0123456789");
-	return end[0] == ':' && end[1] == ' ' && is_digit(end[2]) ? end + 2 : text;
+	if (strncmp(text, "\uff01", 3) < 0 || strncmp(text, "\uff5e", 3) > 0 || !text[2])
+		return '\0';
+	return ((text[1] & 1) << 6 | (text[2] & 0x3f)) + ' ';
 }
 
 void plain_text(char *text)
 {
 	static const char *const spellings[][2] = {
 		{ "\ufeff", "" }, { "\u200b", "" }, { "\u00a0", " " }, { "\u202f", " " },
+		{ "\u2009", " " }, { "\u3000", " " },
 		{ "\u2192", "->" }, { "\u27f6", "->" }, { "\u21a6", "->" },
 		{ "\u2018", "'" }, { "\u2019", "'" }, { "\u201c", "\"" }, { "\u201d", "\"" },
 	};
@@ -181,6 +208,11 @@ void plain_text(char *text)
 	while (*text) {
 		size_t i = *text & 0x80 ? 0 : ARRAY_SIZE(spellings);
 
+		if (!i && from_wide_form(text)) {
+			*to++ = from_wide_form(text);
+			text += 3;
+			continue;
+		}
 		while (i < ARRAY_SIZE(spellings) &&
 		       strncmp(text, spellings[i][0], strlen(spellings[i][0])))
 			i++;

@@ -38,6 +38,11 @@ static inline bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
+static inline bool is_letter(char c)
+{
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\n' || c == '\r';
@@ -53,6 +58,21 @@ static inline bool is_separator(char c)
 	return c == ',' || c == ';' || c == '|';
 }
 
+static inline bool is_opening(char c)
+{
+	return c == '(' || c == '[' || c == '{';
+}
+
+static inline bool is_closing(char c)
+{
+	return c == ')' || c == ']' || c == '}';
+}
+
+/* Takes the next run of letters off @text. It is empty if there is none. */
+struct word take_letters(struct word *text);
+/* Whether @word is in @list, which has blanks between its words. Letter case does not count. */
+bool listed(const char *list, struct word word);
+
 /* Reads 12, or 12.0 or 1.2e+01 as spreadsheets write it. Too large a number is UINT64_MAX. */
 bool word_to_decimal(struct word word, uint64_t *value);
 
@@ -60,10 +80,7 @@ bool word_to_decimal(struct word word, uint64_t *value);
 uint32_t word_to_number(const struct place *place, struct word word, const char *noun,
 			uint32_t bits);
 
-/* What follows the label in "Pass 2: 4:7 5:1", as plan prints it. With no label, @text. */
-const char *after_pass_label(const char *text);
-
-/* Turns the arrows, spaces and quotes of typeset text, and byte-order marks, into ASCII. */
+/* Turns the arrows, spaces, quotes and wide forms of typeset text into ASCII. */
 void plain_text(char *text);
 
 struct input {

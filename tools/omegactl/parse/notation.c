@@ -2,12 +2,14 @@
 /*
  * The notation of requests:
  *
- *	text	= { request | cycle }
- *	request	= port ( ":" | "->" ) port { "+" port } [ "@" path ] | port "^" tag
+ *	text	= [ name "=" ] { request | cycle | list }
+ *	request	= port ( ":" | "->" ) dests [ "@" path ] | port "^" tag
+ *	dests	= "all" | port { "+" port }
  *	cycle	= "(" { port } ")"
+ *	list	= "[" { request | "(" port "," dests ")" | "[" port dests "]" } "]"
  *
- * Blanks and quotes may stand between any two of these, and commas, semicolons
- * and brackets between requests, cycles and the ports of a cycle.
+ * Blanks and quotes may stand between any two of these, and commas and semicolons
+ * between requests, cycles and the ports of a cycle. Braces are square brackets.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -16,16 +18,12 @@
 
 /* In a long line, a message quotes from the request at fault. */
 #define QUOTE_FROM_START 40
+#define PAIRS "[(0, 5), (2, 1)]"
 
 static void skip_blanks(struct notation *parser)
 {
 	while (is_blank(*parser->at) || is_quote(*parser->at))
 		parser->at++;
-}
-
-static bool is_bracket(char c)
-{
-	return c == '[' || c == ']' || c == '{' || c == '}';
 }
 
 /* Moves to the next item, if there is one. */
@@ -36,7 +34,13 @@ static bool more_items(struct notation *parser)
 
 		if (c == '#')
 			parser->at += strcspn(parser->at, "\n") - 1;
-		else if (!is_blank(c) && !is_quote(c) && !is_separator(c) && !is_bracket(c))
+		else if (c == '[' || c == '{')
+			parser->depth++;
+		else if (c == ']' || c == '}')
+			parser->depth -= parser->depth > 0;
+		else if (c == ',')
+			parser->adjoins = false;
+		else if (!is_blank(c) && !is_quote(c) && !is_separator(c))
 			return c;
 	}
 }
@@ -92,7 +96,7 @@ static uint32_t take_port(struct notation *parser)
 	return to_port(parser, take_word(parser));
 }
 
-static struct omega_request *append(struct notation *parser, uint32_t src, uint32_t dst)
+struct omega_request *notation_add(struct notation *parser, uint32_t src, uint32_t dst)
 {
 	struct request_list *list = parser->list;
 
@@ -102,11 +106,6 @@ static struct omega_request *append(struct notation *parser, uint32_t src, uint3
 	list->items = xgrow(list->items, list->count, sizeof(*list->items));
 	list->items[list->count] = (struct omega_request){ .src = src, .dst = dst };
 	return &list->items[list->count++];
-}
-
-void notation_add(struct notation *parser, uint32_t src, uint32_t dst)
-{
-	append(parser, src, dst);
 }
 
 static void set_path(const struct notation *parser, uint32_t entry, uint32_t path)
@@ -144,14 +143,23 @@ static void add_branch(struct notation *parser, uint32_t first, uint32_t dst)
 	if (dst == head.dst || parser->branched[dst] == first)
 		place_die(parser->place, "port %u is in this multicast twice; name it once", dst);
 	parser->branched[dst] = first;
-	append(parser, head.src, dst)->flags = OMEGA_REQUEST_BRANCH;
+	notation_add(parser, head.src, dst)->flags = OMEGA_REQUEST_BRANCH;
 }
 
-static void take_destinations(struct notation *parser, uint32_t src)
+static bool is_all(struct word word)
+{
+	return word.length == 3 && listed("all", word);
+}
+
+void notation_take_destinations(struct notation *parser, uint32_t src)
 {
 	const uint32_t first = parser->list->count;
+	const struct word word = take_word(parser);
+	const bool all = is_all(word);
 
-	append(parser, src, take_port(parser));
+	notation_add(parser, src, all ? 0 : to_port(parser, word));
+	for (uint32_t dst = 1; all && dst < parser->wiring->network.ports; dst++)
+		add_branch(parser, first, dst);
 	while (take(parser, '+'))
 		add_branch(parser, first, take_port(parser));
 	if (take(parser, '@'))
@@ -172,7 +180,7 @@ static void take_xor_tag(struct notation *parser, uint32_t src)
 	if (take(parser, '+') || take(parser, '@'))
 		place_die(parser->place,
 			  "an XOR tag fixes the destination and the path; use SRC:DST with + or @");
-	append(parser, src, request.dst);
+	notation_add(parser, src, request.dst);
 	set_path(parser, parser->list->count - 1, request.path);
 }
 
@@ -195,7 +203,9 @@ static void refuse_run_together(const struct notation *parser)
 
 static void take_cycle(struct notation *parser)
 {
-	uint32_t first = OMEGA_NONE, last = OMEGA_NONE;
+	const char *const start = parser->at;
+	const bool listed_apart = !parser->adjoins;
+	uint32_t first = OMEGA_NONE, last = OMEGA_NONE, length = 0;
 
 	refuse_run_together(parser);
 	if (!parser->cycles) {
@@ -205,13 +215,19 @@ static void take_cycle(struct notation *parser)
 	while (more_items(parser) && *parser->at != '(') {
 		uint32_t port;
 
-		if (take(parser, ')'))
+		if (take(parser, ')')) {
+			parser->groups++;
+			parser->tuples += listed_apart && length == 2 &&
+					  memchr(start, ',', parser->at - start);
+			parser->adjoins = true;
 			return;
+		}
 		port = take_port(parser);
+		length++;
 		if (parser->cycles[port] != OMEGA_NONE)
 			place_die(parser->place,
-				  "port %u is in the cycles twice; a permutation names each port once",
-				  port);
+				  "port %u is in the cycles twice; a permutation names each port once%s",
+				  port, parser->tuples ? ",\nand pairs go in a list: " PAIRS : "");
 		if (take_arrow(parser))
 			place_die(parser->place,
 				  "a cycle lists ports, as in (0 7 6); write SRC:DST without parentheses");
@@ -225,41 +241,89 @@ static void take_cycle(struct notation *parser)
 	place_die(parser->place, "a cycle is not closed; end it with )");
 }
 
-static __noreturn void refuse(const struct notation *parser, bool is_row)
+/* In a list, as programs print one, a bracket is no cycle. */
+static void take_pair(struct notation *parser)
 {
+	const uint32_t src = take_port(parser);
+
+	if (take(parser, ',')) {
+		notation_take_destinations(parser, src);
+		if (take(parser, ')'))
+			return;
+	}
+	place_die(parser->place,
+		  "in square brackets, each (SRC, DST) is a pair; write cycles without them");
+}
+
+/* @text is all that the caller gave. */
+static __noreturn void refuse(const struct notation *parser, const char *text, bool is_row)
+{
+	const bool numbers = *text && !text[strspn(text, "0123456789-[]{}\"' " SEPARATORS)];
+
 	if (is_row)
+		place_die(parser->place, "this is not a request; write SRC DST or SRC:DST, %s%s",
+			  numbers ? "give a list of destinations as --dests @FILE" :
+			  "put # before a comment",
+			  ",\nor name further columns in a header, as in --header src,dst,-");
+	if (numbers)
 		place_die(parser->place,
-			  "this is not a request; write SRC DST or SRC:DST, put # before a comment, or name further columns in a header");
+			  "these are bare ports; write SRC:DST, or give a list of destinations with --dests");
 	place_die(parser->place,
 		  "this is not a request; write SRC:DST, SRC^XORTAG, SRC:DST@PATH, SRC:DST+DST or a cycle such as '(0 7 6)'");
 }
 
-static void take_request(struct notation *parser, bool is_row, bool is_first)
+/* Of 1->2 3->4 without quotes, a shell leaves 1- 3-. In 1- 2 it has had no part. */
+static bool lost_to_shell(struct word word)
 {
-	const struct word word = take_word(parser);
-	uint32_t src;
+	const char *next = word.text + word.length + strspn(word.text + word.length, " ");
 
-	if (!is_row && word.length > 1 && word.text[word.length - 1] == '-')
-		place_die(parser->place,
-			  "the shell took > for a redirection; quote the request, or write SRC:DST");
-	if (!word.length)
-		refuse(parser, is_row);
-	src = to_port(parser, word);
-
-	if (take_arrow(parser)) {
-		take_destinations(parser, src);
-	} else if (take(parser, '^')) {
-		take_xor_tag(parser, src);
-	} else if (is_row && is_first && more_items(parser)) {
-		take_destinations(parser, src);
-		if (more_items(parser))
-			refuse(parser, is_row);
-	} else {
-		refuse(parser, is_row);
-	}
+	next += strspn(next, "0123456789b");
+	return is_digit(word.text[0]) && word.text[word.length - 1] == '-' &&
+	       (next == word.text + word.length || (*next && strchr("-:^(", *next)));
 }
 
-static void quote_from_here(struct notation *parser, const char *text)
+static uint32_t take_source(struct notation *parser, const char *text, bool is_row)
+{
+	const struct word word = take_word(parser);
+
+	if (!word.length)
+		refuse(parser, text, is_row);
+	if (!is_row && lost_to_shell(word))
+		place_die(parser->place,
+			  "the shell took > for a redirection; quote the request, or write SRC:DST");
+	if (!is_row && (is_letter(*word.text) || memchr(word.text + 1, '-', word.length - 1)))
+		place_die(parser->place,
+			  "'%s' is not a port; write SRC:DST in plain numbers, as in 1:6",
+			  excerpt(word).text);
+	return to_port(parser, word);
+}
+
+static void take_request(struct notation *parser, const char *text, bool is_row, bool is_first)
+{
+	const char *before = parser->at;
+	const uint32_t src = take_source(parser, text, is_row);
+	bool bracketed;
+
+	if (take_arrow(parser)) {
+		notation_take_destinations(parser, src);
+		return;
+	}
+	if (take(parser, '^')) {
+		take_xor_tag(parser, src);
+		return;
+	}
+
+	while (before > text && (is_blank(before[-1]) || is_quote(before[-1])))
+		before--;
+	bracketed = parser->depth > 1 && before > text && is_opening(before[-1]);
+	if (!(bracketed || (is_row && is_first)) || is_closing(*parser->at) || !more_items(parser))
+		refuse(parser, text, is_row);
+	notation_take_destinations(parser, src);
+	if (bracketed ? !is_closing(*parser->at) : more_items(parser))
+		refuse(parser, text, is_row);
+}
+
+void notation_quote_here(struct notation *parser, const char *text)
 {
 	if (parser->at - text > QUOTE_FROM_START)
 		parser->place->text = parser->at;
@@ -268,12 +332,22 @@ static void quote_from_here(struct notation *parser, const char *text)
 void notation_read(struct notation *parser, const char *text, bool is_row)
 {
 	parser->at = after_pass_label(text);
-	for (bool is_first = true; more_items(parser); is_first = false) {
-		quote_from_here(parser, text);
-		if (take(parser, '('))
-			take_cycle(parser);
+	if (parser->at == text && after_name(text) != text) {
+		if (parser->named)
+			place_die(parser->place,
+				  "this is a second named set of requests; give each a run of its own");
+		parser->named = true;
+		parser->at = after_name(text);
+	}
+	parser->adjoins = false;
+	for (bool is_first = parser->at == text; more_items(parser); is_first = false) {
+		notation_quote_here(parser, text);
+		if (!take(parser, '('))
+			take_request(parser, text, is_row, is_first);
+		else if (parser->depth)
+			take_pair(parser);
 		else
-			take_request(parser, is_row, is_first);
+			take_cycle(parser);
 	}
 }
 
@@ -321,37 +395,17 @@ void notation_read_cells(struct notation *parser, const struct word row[COLUMNS]
 	parser->latest = first;
 
 	/* Anything but a multicast or a path must be a port, or is refused as one. */
-	if (!memchr(dst.text, '+', dst.length) && !memchr(dst.text, '@', dst.length)) {
-		append(parser, port, to_port(parser, dst));
+	if (!memchr(dst.text, '+', dst.length) && !memchr(dst.text, '@', dst.length) &&
+	    !is_all(dst)) {
+		notation_add(parser, port, to_port(parser, dst));
 	} else {
 		parser->at = dst.text;
-		take_destinations(parser, port);
+		notation_take_destinations(parser, port);
 		if (parser->at < dst.text + dst.length)
-			refuse(parser, true);
+			refuse(parser, "", true);
 	}
 	if (path.length)
 		set_path(parser, first, to_path(parser, path));
-}
-
-void notation_read_dests(struct notation *parser, const char *text)
-{
-	const uint32_t ports = parser->wiring->network.ports;
-
-	parser->at = text;
-	while (more_items(parser)) {
-		quote_from_here(parser, text);
-		if (take(parser, '(') || take(parser, ')'))
-			continue;
-		if (parser->sources == ports)
-			place_die(parser->place,
-				  "more destinations than the %u ports; give one for each source, or set --ports",
-				  ports);
-		if (parser->at[0] == '-' && !is_digit(parser->at[1]))
-			parser->at++;
-		else
-			take_destinations(parser, parser->sources);
-		parser->sources++;
-	}
 }
 
 static void insert_permutation(struct notation *parser)
@@ -361,8 +415,9 @@ static void insert_permutation(struct notation *parser)
 	const uint32_t later = list->count - parser->cycles_at;
 	struct omega_request *permutation;
 
+	list->cycles = true;
 	for (uint32_t port = 0; port < ports; port++)
-		append(parser, 0, 0);
+		notation_add(parser, 0, 0);
 	permutation = list->items + parser->cycles_at;
 	memmove(permutation + ports, permutation, later * sizeof(*permutation));
 
@@ -379,6 +434,9 @@ static void insert_permutation(struct notation *parser)
 
 void notation_finish(struct notation *parser)
 {
+	if (parser->groups > 1 && parser->tuples == parser->groups)
+		die("brackets of two ports, with commas or line ends between them, could be pairs or cycles;\n"
+		    "write pairs as " PAIRS " or 0:5 2:1, and cycles as (0,5)(2,1)");
 	if (parser->cycles)
 		insert_permutation(parser);
 	free(parser->cycles);

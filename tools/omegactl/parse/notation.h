@@ -18,17 +18,25 @@ struct notation {
 	uint32_t *numbered;	/* for each number in a request column, 1 + its first entry */
 	uint32_t table_at;	/* the entry at the last header, where those numbers start afresh */
 	uint32_t latest;	/* the first entry of the last request read from cells */
-	uint32_t sources;	/* places read so far in a list of destinations */
+	uint32_t depth;		/* of the square brackets and braces that are open */
+	bool named;		/* there has been a label, as in "P = (1 2)" */
+	uint32_t groups;	/* cycles read */
+	uint32_t tuples;	/* those like (0, 5), each after the first set off as in a list */
+	bool adjoins;		/* no comma or line end has followed the last cycle */
 };
 
 /* Reads requests and cycles. If @is_row, the whole of @text may also be SRC DST. */
 void notation_read(struct notation *parser, const char *text, bool is_row);
-/* Reads a request, or more of a multicast, from a row that table_row() has split. */
+/* Reads a request, or more of a multicast, from a row that table_next() has split. */
 void notation_read_cells(struct notation *parser, const struct word row[COLUMNS]);
-/* Reads some of the list that gives the destination of each source in turn. */
-void notation_read_dests(struct notation *parser, const char *text);
+/* Reads what follows the colon of a request from @src, at parser->at. */
+void notation_take_destinations(struct notation *parser, uint32_t src);
+/* Makes a message about the long @text quote from parser->at on. */
+void notation_quote_here(struct notation *parser, const char *text);
 /* Adds SRC:DST. */
-void notation_add(struct notation *parser, uint32_t src, uint32_t dst);
+struct omega_request *notation_add(struct notation *parser, uint32_t src, uint32_t dst);
+/* Reads the value of --dests. */
+void dests_read(struct notation *parser, const char *text);
 /* Completes the permutation that the cycles make, and frees the parser's memory. */
 void notation_finish(struct notation *parser);
 

@@ -10,13 +10,15 @@
 
 #include "output/output.h"
 #include "parse/notation.h"
-#include "parse/table.h"
+#include "parse/switches.h"
 #include "parse/values.h"
 
 enum {
 	KEY_DESTS = 0x1100,
+	KEY_SWITCHES,
 	KEY_PATTERN,
 	KEY_SEED,
+	KEY_HEADER,
 };
 
 void requests_add(struct request_options *options, enum request_origin origin, const char *text)
@@ -39,6 +41,12 @@ static error_t parse_request_option(int key, char *arg, struct argp_state *state
 	case KEY_DESTS:
 		requests_add(options, FROM_DESTS, arg);
 		break;
+	case KEY_SWITCHES:
+		requests_add(options, FROM_SWITCHES, arg);
+		break;
+	case KEY_HEADER:
+		options->header = arg;
+		break;
 	case KEY_PATTERN:
 		requests_add(options, FROM_PATTERN, arg);
 		break;
@@ -57,16 +65,21 @@ static error_t parse_request_option(int key, char *arg, struct argp_state *state
 const struct argp requests_argp = {
 	.options = (const struct argp_option[]) {
 		{ .doc =
-		  "Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST, cycles such as '(0 7 6)(1 3)', or:",
+		  "Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST or SRC:all, cycles such as '(0 7 6)(1 3)', or:",
 		  .group = 10 },
 		{ "dests", KEY_DESTS, "LIST", 0,
 		  "The destination of each source in turn, or - for none; @FILE reads the list",
+		  0 },
+		{ "switches", KEY_SWITCHES, "LIST", 0,
+		  "Each stage's settings from the top, 0 straight and 1 crossed, as in 1000,1110,0001; @FILE reads them",
 		  0 },
 		{ "pattern", KEY_PATTERN, "NAME", 0,
 		  "A named pattern, such as bitrev, shuffle, transpose, shift:K or randperm", 0 },
 		{ "seed", KEY_SEED, "N", 0, "Chooses among the random patterns (default 1)", 0 },
 		{ "file", 'f', "FILE", 0,
 		  "Read requests from FILE, or from standard input for -", 0 },
+		{ "header", KEY_HEADER, "NAMES", 0,
+		  "The columns of FILE, as in dst,src; - for one to ignore", 0 },
 		{}
 	},
 	.parser = parse_request_option,
@@ -75,8 +88,9 @@ const struct argp requests_argp = {
 /* The library reads the K of shift:K as decimal, and people may write it as they do a port. */
 static char *with_decimal_shift(const struct place *place, uint32_t bits)
 {
-	const char *name = place->text, *colon = strchr(name, ':');
-	const struct word k = whole_word(colon ? colon + 1 : "");
+	const char *const name = place->text;
+	const size_t prefix = strlen("shift:");
+	const struct word k = whole_word(strncasecmp(name, "shift:", prefix) ? "" : name + prefix);
 
 	if (k.length < 2 || (*k.text != '0' && (k.length != bits || strspn(k.text, "01") != bits)))
 		return xasprintf("%s", name);
@@ -98,6 +112,8 @@ void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 		place_die(&place,
 			  "it swaps the halves of a port's bits, so --ports must be a power of 4, not %u",
 			  ports);
+	if (error == ERANGE)
+		place_die(&place, "ports here have bits 0 to %u", __builtin_ctz(ports) - 1);
 	for (unsigned int i = 0; omega_pattern_name(i); i++) {
 		const size_t used = strlen(names);
 
@@ -118,57 +134,53 @@ static void load_pattern(struct notation *parser, const char *name, uint64_t see
 	free(dests);
 }
 
-static void load_file(struct notation *parser, const char *path)
+static void load_switches(struct notation *parser, const char *text)
 {
+	struct request_list *list = parser->list;
+
+	if (list->switches)
+		die("--switches sets every switch, so give it once");
+	list->switches = switches_read(text, parser->wiring);
+	for (uint32_t i = 0; i < list->switches->count; i++)
+		*notation_add(parser, 0, 0) = list->switches->requests[i];
+}
+
+/* Two cells may be the halves of a cycle, as in "(0 5)", or of a pair in a list. */
+static bool has_brackets(const struct word row[COLUMNS])
+{
+	const struct word src = row[COLUMN_SRC], dst = row[COLUMN_DST];
+
+	return (src.length && !is_digit(src.text[0]) && strpbrk(src.text, "([{")) ||
+	       (dst.length && is_closing(dst.text[dst.length - 1]));
+}
+
+static void load_file(struct notation *parser, const char *path, const char *header)
+{
+	static const struct schema schema = {
+		.header = "src,dst",
+		.first = COLUMN_SRC,
+		.last = COLUMN_DST,
+		.optional = COLUMN_BIT(COLUMN_PATH) | COLUMN_BIT(COLUMN_REQUEST),
+		.notation = true,
+	};
 	struct place *const outside = parser->place;
-	struct word row[COLUMNS];
 	unsigned int headers = 0;
 	struct table table;
-	const char *line;
 
-	table_open(&table, path, COLUMN_SRC);
+	table_open(&table, path, &schema, header, parser->wiring->network.ports);
 	parser->place = &table.input.place;
-	while ((line = table_line(&table))) {
+	while (table_next(&table)) {
 		if (headers != table.headers) {
 			headers = table.headers;
 			parser->table_at = parser->list->count;
 		}
-		if (table.rearranged && table_row(&table, line, row))
-			notation_read_cells(parser, row);
+		if (table.fits && (table.header.rearranged || !has_brackets(table.row)))
+			notation_read_cells(parser, table.row);
 		else
-			notation_read(parser, line, true);
+			notation_read(parser, table.line, true);
 	}
 	parser->place = outside;
-	input_close(&table.input);
-}
-
-static void load_dests_file(struct notation *parser, const char *path)
-{
-	struct place *const outside = parser->place;
-	struct input input;
-	const char *line;
-
-	input_open(&input, path);
-	parser->place = &input.place;
-	while ((line = input_line(&input)))
-		notation_read_dests(parser, line);
-	parser->place = outside;
-	input_close(&input);
-}
-
-static void load_dests(struct notation *parser, const char *text)
-{
-	const uint32_t ports = parser->wiring->network.ports;
-
-	parser->place->name = "--dests";
-	if (text[0] == '@')
-		load_dests_file(parser, text + 1);
-	else
-		notation_read_dests(parser, text);
-	if (parser->sources < ports)
-		place_die(parser->place,
-			  "%u destination%s for %u ports; give one for each source, with - for none, or set --ports",
-			  parser->sources, plural(parser->sources), ports);
+	table_close(&table);
 }
 
 static bool is_standard_input(const struct request_source *source)
@@ -186,7 +198,7 @@ static bool continues(const struct request_source *first, const struct request_s
 {
 	if (next->origin != FROM_ARGUMENT)
 		return false;
-	if (first->origin == FROM_DESTS)
+	if (first->origin != FROM_ARGUMENT)
 		return is_dests_word(next->text);
 	return !is_standard_input(next);
 }
@@ -211,6 +223,8 @@ static char *join_sources(const struct request_source **source, const struct req
 void requests_load(struct request_list *list, struct request_options *options,
 		   const struct omega_wiring *wiring, bool required)
 {
+	bool has_file = false;
+
 	*list = (struct request_list){};
 	if (required && !options->count && !isatty(STDIN_FILENO))
 		requests_add(options, FROM_FILE, "-");
@@ -223,7 +237,8 @@ void requests_load(struct request_list *list, struct request_options *options,
 		char *text = NULL;
 
 		if (origin == FROM_FILE || is_standard_input(source)) {
-			load_file(&parser, source->text);
+			load_file(&parser, source->text, options->header);
+			has_file = true;
 		} else if (origin == FROM_PATTERN) {
 			load_pattern(&parser, source->text, options->seed);
 		} else {
@@ -231,7 +246,9 @@ void requests_load(struct request_list *list, struct request_options *options,
 			i = source - options->sources;
 			place.text = text;
 			if (origin == FROM_DESTS)
-				load_dests(&parser, text);
+				dests_read(&parser, text);
+			else if (origin == FROM_SWITCHES)
+				load_switches(&parser, text);
 			else
 				notation_read(&parser, text, false);
 		}
@@ -242,12 +259,23 @@ void requests_load(struct request_list *list, struct request_options *options,
 	free(options->sources);
 	options->sources = NULL;
 	options->count = 0;
+	if (options->header && !has_file)
+		die("--header names the columns of a request file; give one with -f");
 	if (required && !list->count)
 		die("there are no requests; give some, as in 1:2, or use --dests, --pattern or -f");
 }
 
+void requests_free(struct request_list *list)
+{
+	free(list->items);
+	free(list->switches);
+}
+
 void out_implied(const struct request_list *list)
 {
+	out_switches(list->switches);
+	if (list->cycles)
+		out_text(CYCLES_NOTICE "\n");
 	if (!list->implied)
 		return;
 	if (list->implied == 1)

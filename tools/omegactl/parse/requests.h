@@ -10,6 +10,7 @@
 enum request_origin {
 	FROM_ARGUMENT,
 	FROM_DESTS,
+	FROM_SWITCHES,
 	FROM_PATTERN,
 	FROM_FILE,		/* "-" is standard input */
 };
@@ -24,11 +25,12 @@ struct request_options {
 	struct request_source *sources;
 	size_t count;
 	uint64_t seed;
+	const char *header;	/* of every file, in place of its own */
 };
 
 /*
  * A child parser whose input is a struct request_options: all the arguments,
- * --dests, --pattern, --seed and -f.
+ * --dests, --switches, --pattern, --seed, -f and --header.
  */
 extern const struct argp requests_argp;
 
@@ -44,15 +46,22 @@ struct request_list {
 	struct omega_request *items;
 	uint32_t count;		/* entries: a multicast has one for each destination */
 	uint32_t implied;	/* ports that no cycle named, and so map to themselves */
+	bool cycles;		/* some brackets were read as cycles */
+	struct switches *switches;	/* from --switches, or NULL */
 };
+
+/* What text output says of such a list. */
+#define CYCLES_NOTICE \
+	"Brackets were read as cycles: each port goes to the next, and the last to the first."
 
 /*
  * Reads all sources in their order, and frees those of @options. If @required,
  * it falls back on standard input, unless that is a terminal, and dies if there
- * are no requests. The caller frees list->items.
+ * are no requests.
  */
 void requests_load(struct request_list *list, struct request_options *options,
 		   const struct omega_wiring *wiring, bool required);
+void requests_free(struct request_list *list);
 
 static inline uint32_t request_length(const struct request_list *list, uint32_t first)
 {
@@ -62,7 +71,7 @@ static inline uint32_t request_length(const struct request_list *list, uint32_t 
 /* Whether an @argument after --dests goes on with its list, and starts no request. */
 bool is_dests_word(const char *argument);
 
-/* Says, if there are any, how many ports map to themselves for not being named. */
+/* Says what the list holds that was not typed as such: what cycles and switches made. */
 void out_implied(const struct request_list *list);
 
 /* Fills @dests, one for each port, with a named pattern, or dies with the remedy. */
@@ -71,8 +80,22 @@ void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 /*
  * Reads rows of CYCLE SRC DST from @path, or standard input for "-". Returns at
  * least one, sorted by cycle and otherwise in the file's order, for free().
+ * @header is the value of --header, or NULL.
  */
-struct omega_sim_packet *trace_load(const char *path, const struct omega_wiring *wiring,
-				    size_t *count);
+struct omega_sim_packet *trace_load(const char *path, const char *header,
+				    const struct omega_wiring *wiring, size_t *count);
+
+struct flow {
+	uint32_t src;
+	uint32_t dst;
+	double rate;		/* finite and above 0, but not yet known to be a share */
+};
+
+/*
+ * Reads rows of SRC DST RATE, or a matrix of rates, in the same way. Returns at least
+ * one flow, sorted by source and destination and with each pair once, for free().
+ */
+struct flow *flows_load(const char *path, const char *header, const struct omega_wiring *wiring,
+			size_t *count);
 
 #endif

@@ -1,44 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Request and trace files as tables: titles, headers, comments and cells. */
+/* Files of requests, traces and flows as tables: titles, a header, comments and rows. */
 #ifndef OMEGACTL_TABLE_H
 #define OMEGACTL_TABLE_H
 
-#include "parse/input.h"
-
-/* In the order that they have when no header names them. */
-enum column {
-	COLUMN_CYCLE,		/* traces only */
-	COLUMN_SRC,
-	COLUMN_DST,
-	COLUMN_PATH,		/* requests only, and only under a header */
-	COLUMN_REQUEST,		/* the same; the rows of a multicast share its number */
-	COLUMNS,
-};
-
-#define NO_CELL (-1)
-
-struct layout {
-	int cell[COLUMNS];	/* where each column is in a row, or NO_CELL */
-	unsigned int width;	/* cells in a row */
-	char separator;		/* 0: any run of blanks and separators */
-};
+#include "parse/preamble.h"
 
 struct table {
 	struct input input;
-	enum column first;	/* the columns from this to COLUMN_DST must be there */
-	struct layout layout;
-	unsigned int headers;	/* read so far, outside comments */
-	bool rearranged;	/* the layout is not the usual one */
-	bool started;		/* a row has been read */
+	struct preamble preamble;
+	struct header header;	/* the one in force */
+	char separator;
+	unsigned int headers;	/* that have been in force, not counting the usual one */
+	unsigned long rows;	/* read so far */
+	unsigned long rows_uncounted;	/* of those, what the caller found to be labels */
+	bool is_matrix;		/* known from the first row on */
+
+	/* The last row read: */
+	const char *line;	/* without its comment */
+	struct cells cells;
+	bool fits;		/* it has the header's cells, and so @row is filled */
+	struct word row[COLUMNS];	/* a column that the file lacks is empty */
+	struct digits digits[COLUMNS];
 };
 
-void table_open(struct table *table, const char *path, enum column first);
-/* The next line that should be a row, or NULL. */
-const char *table_line(struct table *table);
+/* @path is "-" for standard input. @header is the value of --header, or NULL. */
+void table_open(struct table *table, const char *path, const struct schema *schema,
+		const char *header, uint32_t ports);
 /*
- * Finds the columns in @line; one that it lacks is empty. If the cells do not
- * fit, it dies under a header that rearranged them, and otherwise returns false.
+ * Reads the next row, if there is one. One that does not fit is left to the caller,
+ * unless a header has rearranged the columns: then it is refused.
  */
-bool table_row(const struct table *table, const char *line, struct word row[COLUMNS]);
+bool table_next(struct table *table);
+void table_close(struct table *table);
 
 #endif

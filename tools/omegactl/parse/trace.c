@@ -4,18 +4,35 @@
 #include <string.h>
 
 #include "parse/notation.h"
-#include "parse/table.h"
 
 #define SORT_BITS	11
 #define SORT_BUCKETS	2048	/* 2 to that power */
+
+static __noreturn void refuse_cycle(const struct place *place, struct word word)
+{
+	const struct excerpt shown = excerpt(word);
+	const size_t whole = strspn(shown.text, "0123456789");
+	const char *const mark = shown.text + whole;
+
+	if (whole && whole < 4 && shown.text[0] != '0' && word.length == whole + 4 &&
+	    strchr(".,", *mark) && strspn(mark + 1, "0123456789") == 3)
+		place_die(place,
+			  "'%s' could be %.*s%s or a fraction; write whole cycles, in plain digits",
+			  shown.text, (int)whole, shown.text, mark + 1);
+	if (*mark && strchr(".,eE", *mark) && !mark[strspn(mark, "0123456789.,eE+-")])
+		place_die(place,
+			  "'%s' is not a cycle: it is fractional, and time here is in whole cycles;\n"
+			  "divide each time by the length of a cycle, and round it", shown.text);
+	place_die(place, "'%s' is not a cycle; give a whole number from 0, in plain digits",
+		  shown.text);
+}
 
 static uint64_t to_cycle(const struct place *place, struct word word)
 {
 	uint64_t cycle;
 
 	if (!word_to_decimal(word, &cycle))
-		place_die(place, "'%s' is not a cycle; give a whole number from 0, in plain digits",
-			  excerpt(word).text);
+		refuse_cycle(place, word);
 	if (cycle >= OMEGA_SIM_MAX_TRACE_CYCLE)
 		place_die(place, "cycle %s is too late; count from the start of the trace",
 			  excerpt(word).text);
@@ -39,25 +56,53 @@ static struct omega_sim_packet read_timed_request(struct place *place, const cha
 	}
 	if (list.count != 1 || list.items->flags)
 		place_die(place,
-			  "this is not a packet; write CYCLE SRC DST, put # before a comment, or name further columns in a header");
+			  "this is not a packet; write CYCLE SRC DST, put # before a comment,\n"
+			  "or name further columns in a header, as in --header cycle,src,dst,length");
 	packet.src = list.items->src;
 	packet.dst = list.items->dst;
 	free(list.items);
 	return packet;
 }
 
-static struct omega_sim_packet read_packet(struct table *table, const char *line,
-					   const struct omega_wiring *wiring)
+static uint32_t to_length(const struct place *place, struct word word)
+{
+	uint64_t length;
+
+	if (!word_to_decimal(word, &length) || !length || length > OMEGA_SIM_MAX_TRACE_LENGTH)
+		place_die(place, "'%s' is not a length; give a whole number of cycles from 1 to %u",
+			  excerpt(word).text, OMEGA_SIM_MAX_TRACE_LENGTH);
+	return length;
+}
+
+/* Without a header, a last cell too large for a port may well be the cycle. */
+static uint32_t to_destination(const struct table *table, const struct omega_wiring *wiring)
+{
+	const uint32_t ports = wiring->network.ports;
+	const struct word word = table->row[COLUMN_DST];
+	uint64_t value;
+
+	if (!table->headers && word_to_decimal(word, &value) && value > ports &&
+	    (word.length != wiring->port_bits || strspn(word.text, "01") != word.length) &&
+	    word.text[0] != '0')
+		place_die(&table->input.place,
+			  "port %s is out of range: ports run from 0 to %u on this network;\n"
+			  "set --ports, or if this column is the cycle, give --header src,dst,cycle",
+			  excerpt(word).text, ports - 1);
+	return word_to_number(&table->input.place, word, "port", wiring->port_bits);
+}
+
+static struct omega_sim_packet read_packet(struct table *table, const struct omega_wiring *wiring)
 {
 	struct place *place = &table->input.place;
-	struct omega_sim_packet packet;
-	struct word row[COLUMNS];
+	struct omega_sim_packet packet = {};
 
-	if (!table_row(table, line, row))
-		return read_timed_request(place, line, wiring);
-	packet.cycle = to_cycle(place, row[COLUMN_CYCLE]);
-	packet.src = word_to_number(place, row[COLUMN_SRC], "port", wiring->port_bits);
-	packet.dst = word_to_number(place, row[COLUMN_DST], "port", wiring->port_bits);
+	if (!table->fits)
+		return read_timed_request(place, table->line, wiring);
+	packet.cycle = to_cycle(place, table->row[COLUMN_CYCLE]);
+	packet.src = word_to_number(place, table->row[COLUMN_SRC], "port", wiring->port_bits);
+	packet.dst = to_destination(table, wiring);
+	if (table->header.cell[COLUMN_LENGTH] != NO_CELL)
+		packet.length = to_length(place, table->row[COLUMN_LENGTH]);
 	return packet;
 }
 
@@ -87,29 +132,51 @@ static struct omega_sim_packet *sort_by_cycle(struct omega_sim_packet *packets, 
 	return packets;
 }
 
-struct omega_sim_packet *trace_load(const char *path, const struct omega_wiring *wiring,
-				    size_t *count)
+/* Whether the file, which has no header, could as well be rows of SRC DST CYCLE. */
+static bool cycle_could_be_last(const struct omega_sim_packet *packets, size_t count,
+				uint32_t ports)
 {
+	for (size_t i = 0; i < count; i++)
+		if (packets[i].cycle >= ports || (i && packets[i].dst < packets[i - 1].dst))
+			return false;
+	return packets[0].dst < packets[count - 1].dst;
+}
+
+struct omega_sim_packet *trace_load(const char *path, const char *header,
+				    const struct omega_wiring *wiring, size_t *count)
+{
+	static const struct schema schema = {
+		.header = "cycle,src,dst",
+		.first = COLUMN_CYCLE,
+		.last = COLUMN_DST,
+		.optional = COLUMN_BIT(COLUMN_LENGTH),
+		.notation = true,
+	};
+	const uint32_t ports = wiring->network.ports;
 	struct omega_sim_packet *packets = NULL;
 	uint64_t varying = 0;
-	bool in_order = true;
+	bool in_order = true, bare = true;
 	struct table table;
-	const char *line;
 	size_t rows;
 
-	table_open(&table, path, COLUMN_CYCLE);
-	for (rows = 0; (line = table_line(&table)); rows++) {
+	table_open(&table, path, &schema, header, ports);
+	for (rows = 0; table_next(&table); rows++) {
 		if (rows == OMEGA_SIM_MAX_PACKETS)
 			place_die(&table.input.place, "more than %u packets; split the trace",
 				  OMEGA_SIM_MAX_PACKETS);
 		packets = xgrow(packets, rows, sizeof(*packets));
-		packets[rows] = read_packet(&table, line, wiring);
+		packets[rows] = read_packet(&table, wiring);
+		bare &= table.fits && !table.headers;
 		varying |= packets[rows].cycle ^ packets[0].cycle;
 		in_order &= !rows || packets[rows - 1].cycle <= packets[rows].cycle;
 	}
+	table_close(&table);
 	if (!rows)
 		die("%s has no packets; a trace has rows of CYCLE SRC DST", table.input.place.name);
-	input_close(&table.input);
+	if (bare && !in_order && cycle_could_be_last(packets, rows, ports))
+		die("%s is ambiguous: it has no header, and its last column rises but not its first;\n"
+		    "name the columns, with --header src,dst,cycle or --header cycle,src,dst",
+		    table.input.place.name);
 
 	*count = rows;
 	return in_order ? packets : sort_by_cycle(packets, rows, varying);

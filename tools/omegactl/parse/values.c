@@ -38,8 +38,7 @@ uint64_t parse_count(const char *what, const char *text, uint64_t min, uint64_t 
 	return value;
 }
 
-/* Reads a decimal number that is not negative, and finds the @unit after it. */
-static bool to_real(const char *text, double *value, struct word *unit)
+bool read_real(const char *text, double *value, struct word *unit)
 {
 	char *end;
 
@@ -49,23 +48,27 @@ static bool to_real(const char *text, double *value, struct word *unit)
 	return end > text && (is_digit(*text) || *text == '.') && !strpbrk(text, "xX");
 }
 
+/* Dividing would round twice, and 0.7% must be the very same number as 0.007. */
+double from_percent(double value)
+{
+	char scaled[64];
+
+	snprintf(scaled, sizeof(scaled), "%.15g", value / 100);
+	return strtod(scaled, NULL);
+}
+
 double parse_fraction(const char *what, const char *text)
 {
 	struct word unit;
 	double value;
 
-	if (!to_real(text, &value, &unit) || (unit.length && !word_is(unit, "%")))
+	if (!read_real(text, &value, &unit) || (unit.length && !word_is(unit, "%")))
 		place_die(AT(what, text), "give a share from 0 to 1, as in 0.3 or 30%%");
 	if (!unit.length && value > 1 && value <= 100)
 		place_die(AT(what, text), "a share runs from 0 to 1; did you mean %g%% or %g?",
 			  value, value / 100);
-	if (unit.length) {
-		/* Dividing would round twice, and 0.7% must be the very same number as 0.007. */
-		char scaled[64];
-
-		snprintf(scaled, sizeof(scaled), "%.15g", value / 100);
-		value = strtod(scaled, NULL);
-	}
+	if (unit.length)
+		value = from_percent(value);
 	if (value > 1)
 		place_die(AT(what, text), "a share runs from 0 to 1, which is 100%%");
 	return value;
@@ -78,7 +81,7 @@ uint64_t parse_seconds(const char *what, const char *text)
 
 	if (word_is(without_blanks(text), "forever"))
 		return OMEGA_FOREVER;
-	if (!to_real(text, &value, &unit) ||
+	if (!read_real(text, &value, &unit) ||
 	    (unit.length && !word_is(unit, "s") && !word_is(unit, "ms")))
 		place_die(AT(what, text), "give seconds, as in 1.5 or 200ms, or 'forever'");
 	value *= word_is(unit, "ms") ? 1e6 : 1e9;

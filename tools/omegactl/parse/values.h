@@ -8,6 +8,12 @@
 
 #include <libomega.h>
 
+struct word;
+
+/* Reads a decimal number that is not negative, if there is one, and finds the @unit after it. */
+bool read_real(const char *text, double *value, struct word *unit);
+double from_percent(double value);
+
 /* A whole decimal number from @min to @max; 1e6 will do. */
 uint64_t parse_count(const char *what, const char *text, uint64_t min, uint64_t max);
 /* From 0 to 1, as 0.3 or 30%. */

@@ -85,7 +85,7 @@ static const struct input *input_get(const struct settings *settings, enum optio
 	*input = (struct input){ .text = text, .network = wiring->network, .next = inputs };
 	inputs = input;
 	if (id == OPT_TRACE)
-		input->items = trace_load(text, wiring, &input->count);
+		input->items = trace_load(text, NULL, wiring, &input->count);
 	else
 		input->items = load_dests(id, text, wiring);
 	return input;

@@ -1,37 +1,12 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Requests and traces, as people type and save them.
+# Requests and values, as people type them.
 
 load common
+load input
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-}
-
-# The requests that the arguments make, on 8 ports unless they say otherwise.
-requests() {
-	omegactl route --ports 8 --brief "$@" | grep '^[0-9]*:' | cut -d ' ' -f 1 | paste -sd ' '
-}
-
-# file_gives EXPECTED CONTENT...: each CONTENT has printf's escapes
-file_gives() {
-	local content
-
-	for content in "${@:2}"; do
-		printf '%b' "$content" >file
-		is "$(requests -f file)" "$1" || { echo "from: $content" && return 1; }
-	done
-}
-
-# file_refused MESSAGE CONTENT
-file_refused() {
-	printf '%b' "$2" >file
-	refused "$1" route --ports 8 -f file
-}
-
-replay() {
-	printf '%b' "$1" >trace
-	omegactl sim --ports 8 --engine embedded --trace trace --json | jq -c 'del(.cpu_seconds)'
 }
 
 @test "every spelling of 1:2 is 1:2" {
@@ -92,29 +67,6 @@ replay() {
 	refused 'no requests' route --ports 8 </dev/null
 }
 
-@test "a file's separators, line ends and quotes make no difference" {
-	file_gives '1:2 3:4' '1 2\n3 4\n' '1,2\n3,4' '1;2\r\n3;4\r\n' '1\t2\r3\t4\r' '1|2\n3|4' \
-		'\xef\xbb\xbf1,2\n3,4\n' '\n\n1 2\n \n,,\n3 4\n\n' '# c\n1 2 # one\n3 4#two\n' \
-		'"1","2"\n"3","4"\n' "'1';'2'\n'3';'4'" '1,2,\n3,4,,\n' '1:2, 3->4' '1 → 2\n"3:4"' \
-		'1\xc2\xa02\n3 4' '1.00000000,2.0\n3.000e+00 4.000e+00\n'
-}
-
-# shellcheck disable=SC2016
-@test "a title is passed over, and reported" {
-	file_gives '1:2 3:4' 'Requests\n1 2\n3 4' 'Bit reversal on 8 ports\n\nsrc,dst\n1,2\n3,4' \
-		'Traffic from A to B,,\n1,2\n3,4' 'Exported 2024-01-31 12:30\n1 2\n3 4' 'a,b\n1,2\n3,4' \
-		'Source and destination\n1 2\n3 4' '```\n1 2\n3 4\n```' 'Table 1\n1 2\n3 4'
-	has "$(omegactl route --ports 8 -f file 2>&1 >/dev/null)" 'file:1: "Table 1"' title
-}
-
-@test "a header decides the order of the columns" {
-	file_gives '1:2 3:4' 'src dst\n1 2\n3 4' 'dst src\n2 1\n4 3' '"To";"From"\r\n2;1\r\n4;3' \
-		'Destination port,Source port\n2,1\n4,3' 'Destination port Source port\n2 1\n4 3' \
-		'dstPort\tsrcPort\n2\t1\n4\t3' '# dst src\n2 1\n4 3' '# columns: dst, src\n2 1\n4 3' \
-		',src,dst\n0,1,2\n1,3,4' '#,dst,src\n1,2,1\n2,4,3' 'id dst src\n7 2 1\n8 4 3' \
-		'note,dst,src\n"a, #1",2,1\n,4,3' 'src,dst\n1,2\ndst,src\n4,3' 'dst,src,\n2,1,\n4,3,'
-}
-
 @test "route's CSV can be given back" {
 	omegactl route --ports 16 --extra-stages 1 --csv 1:2@1 3:9 >routes
 	is "$(requests --ports 16 --extra-stages 1 -f routes)" '1:2@1 3:9@0'
@@ -125,34 +77,6 @@ replay() {
 
 	line=$(omegactl plan 0:3 4:2 | grep '^Pass 2')
 	is "$(requests "$line") $(requests <<<"$line")" "${line#*: } ${line#*: }"
-}
-
-@test "a bad line is refused with its file, number and text" {
-	file_refused "file:2: \"3 x\"|'x' is not a port" '1 2\n3 x\n5 6\n'
-	file_refused 'file:3: "oops"' '1 2\r\n\r\noops\r\n5 6\r\n'
-	file_refused 'file:2: "3"|SRC DST' '1 2\n3\n'
-	file_refused 'file:1: "1 2 3"|header' '1 2 3\n'
-	file_refused 'file:2:|8 is out of range' '1 2\n3 8\n'
-	file_refused "'-1' is not a port" '1 -1\n'
-	file_refused "'1.5' is not a port" '1.5 2\n'
-	file_refused "'1.000' is not a port" '1.000 2\n'
-	file_refused 'file:3:|3 cells|has 2' 'dst,src\n2,1\n4,3,5\n'
-	file_refused 'file:2:|port is missing' 'id,src,dst\n1,,2\n'
-	file_refused 'UTF-16' '\xff\xfe1\0 \0002\0'
-	refused 'cannot open absent' route --ports 8 -f absent
-	refused 'cannot read .' route --ports 8 -f .
-}
-
-@test "a slip in the first row is no title" {
-	for row in 'l 2' '1 x' 'O:3' '1 two' 'route 1:2' '1;2x' '1.2' NaN,2 '#N/A,2'; do
-		file_refused "file:1: \"$row\"" "$row\n3 4\n"
-	done
-}
-
-@test "a header that could mean either order is refused" {
-	file_refused 'file:1:|src,dst' 'dst,whence\n1,2\n'
-	file_refused 'file:1:|src,dst' 'src,dst,dst\n1,2,3\n'
-	file_refused 'file:2:' 'dst,src\n1:2\n'
 }
 
 @test "wrong requests are refused with the remedy" {
@@ -205,36 +129,6 @@ replay() {
 	done
 }
 
-@test "a trace gives the same result however it was saved" {
-	local clean
-
-	clean=$(replay '0 1 2\n0 1 5\n1 5 2\n5000 3 2\n')
-	is "$(jq .packets.delivered <<<"$clean")" 4
-	for content in '5000 3 2\n0 1 2\n1 5 2\n0 1 5' \
-		'\xef\xbb\xbfMy trace\r\n"dst";"time";"src";\r\n2;0;1;\r\n5;0;1;\r\n\r\n2;1;5;\r\n2;5000;3;' \
-		'0 001 010\n0 1:5\n1, 5 -> 2 # late\n5e3 3 2\n'; do
-		is "$(replay "$content")" "$clean"
-	done
-}
-
-@test "a shuffled trace is sorted stably" {
-	awk 'BEGIN { srand(7); for (i = 0; i < 4000; i++)
-		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >rows
-	is "$(replay "$(<rows)")" "$(replay "$(sort -sn -k 1,1 rows)")"
-	[[ $(replay "$(<rows)") != "$(replay "$(tac rows)")" ]]
-}
-
-@test "a bad trace is refused" {
-	printf '0 1 2\n1 2\n' >trace
-	refused 'trace:2: "1 2"|CYCLE SRC DST' sim --trace trace
-	printf '0 1 2\n1.5 2 3\n' >trace
-	refused "trace:2:|'1.5' is not a cycle" sim --trace trace
-	printf '"1,000",2,3\n' >trace
-	refused "'1,000' is not a cycle" sim --trace trace
-	printf '# nothing\n' >trace
-	refused 'no packets' sim --trace trace
-}
-
 @test "a multicast survives the CSV of route and of plan" {
 	omegactl route --ports 8 --csv 1:2+3+6 4:5 1:7 >routes || true
 	is "$(requests -f routes)" '1:2+3+6 4:5 1:7'
@@ -247,7 +141,7 @@ replay() {
 
 @test "a request column joins only what is plainly one multicast" {
 	file_gives '1:2 1:3' 'request,src,dst\nread,1,2\nread,1,3\n' 'request,src,dst\n0,1,2\n1,1,3\n' \
-		'Request table\n1 2\n1 3\n'
+		'The request table\n1 2\n1 3\n'
 	file_gives '1:2 4:3' 'src,dst,request\n1,2,0\n4,3,0\n'
 	file_refused 'file:4|are apart|sort' 'request,src,dst\n0,1,2\n1,4,3\n0,1,5\n'
 	file_refused 'file:3|twice' 'request,src,dst\n0,1,2\n0,1,2\n'
@@ -275,4 +169,115 @@ replay() {
 @test "none names no fault, for every command" {
 	is "$(omegactl info --fault none --fault None,B1 --json | jq -c .faults)" '["B1"]'
 	is "$(omegactl sim --fault none --fault none --json | jq .packets.unreachable)" 0
+}
+
+@test "text output says when it read brackets as cycles" {
+	local command
+
+	for command in route plan draw; do
+		has "$(omegactl $command --ports 4 '(0,1)(2,3)')" 'Brackets were read as cycles'
+		[[ $(omegactl $command --ports 4 '[(0,1),(2,3)]') != *cycles* ]]
+	done
+}
+
+@test "brackets in a list are pairs" {
+	for text in '[(0, 5), (2, 1)]' '{(0,5),(2,1)}' '[[0, 5], [2, 1]]' '{0: 5, 2: 1}' \
+		'pairs = [(0, 5), (2, 1)]' '[["0","5"],["2","1"]]'; do
+		is "$(requests "$text")" '0:5 2:1'
+		file_gives '0:5 2:1' "$text"
+	done
+	file_gives '0:5 2:1' '[(0, 5),\n (2, 1)]' 'requests = [\n  (0, 5),\n  (2, 1),\n]' \
+		'[[0 5]\n [2 1]]' 'src,dst\n(0, 5)\n(2, 1)' 'dst,src\n(5, 0),\n(1, 2),' '[0, 5]\n[2, 1]'
+	is "$(requests '[(0, 5)]')" 0:5
+	refused 'is a pair|cycles without' route --ports 8 '[(0, 7, 6), (1, 3)]'
+	refused 'is a pair' route --ports 8 '[(0 5)(2 1)]'
+}
+
+@test "brackets that could be pairs or cycles are refused" {
+	refused 'pairs or cycles|[(0, 5), (2, 1)]' route --ports 8 '(0, 5), (2, 1)'
+	file_refused 'pairs or cycles' '(0, 5)\n(2, 1)\n'
+	is "$(requests -f file --header src,dst)" '0:5 2:1'
+	refused 'twice|pairs go in a list' route --ports 8 '(0, 5), (5, 1)'
+	for text in '(0,1)(2,3)' '(0,1) (2,3)' '(0 1), (2 3)'; do
+		is "$(requests --ports 4 "$text")" '0:1 1:0 2:3 3:2'
+	done
+}
+
+@test "a permutation may have a name" {
+	local want='0:0 1:2 2:3 3:1 4:5 5:4 6:6 7:7'
+
+	is "$(requests 'P = (1,2,3)(4,5)')" "$want"
+	is "$(requests P1 = '(1,2,3)(4,5)')" "$want"
+	file_gives "$want" 'P = (1,2,3)(4,5)' 'Exercise 2\nπ=(1 2 3)\n(4 5)' 'Permutation P: (1 2 3)(4 5)'
+	is "$(requests --ports 4 --dests 'P = [2, 0, 3, 1]')" '0:2 1:0 2:3 3:1'
+	file_refused 'file:2:|second named' 'P = (0 1)\nQ = (2 3)\n'
+}
+
+@test "all is a broadcast" {
+	is "$(requests --ports 4 2:all)" 2:0+1+2+3
+	is "$(requests --ports 4 --extra-stages 1 '2 -> ALL@1')" 2:0+1+2+3@1
+	is "$(requests --ports 4 --dests -,-,all,-)" 2:0+1+2+3
+	file_gives '0:0+1+2+3+4+5+6+7' '0 all' 'dst,src\nall,0' 'Broadcast\n0:all'
+	is "$(omegactl route --ports 65536 0:all --csv | grep -c ,granted,)" 65536
+	refused 'twice' route --ports 4 0:all+2
+	refused "'all' is not a port" route --ports 4 all:0
+}
+
+@test "--switches is one more source of requests" {
+	is "$(requests --ports 4 3:3 --switches 00 00 1:2)" '3:3 0:0 1:1 2:2 3:3 1:2'
+	refused 'give it once' route --ports 4 --switches 00,00 --switches 11,11
+}
+
+@test "two rows given to --dests are a permutation in two-row notation" {
+	local rows
+
+	for rows in '0 1 2 3\n2 0 3 1\n' '0;1;2;3\r\n2;0;3;1' '(0 1 2 3)\n(2 0 3 1)' \
+		'[0 1 2 3; 2 0 3 1]' '[[0,1,2,3],[2,0,3,1]]'; do
+		printf '%b' "$rows" >list
+		is "$(requests --ports 4 --dests @list)" '0:2 1:0 2:3 3:1'
+		is "$(requests --ports 4 --dests "$(<list)")" '0:2 1:0 2:3 3:1'
+		refused 'two-row notation for 4|--ports' route --ports 8 --dests @list
+	done
+	is "$(requests --ports 4 --dests '3 1 0 2; 1 - 2+0 3')" '3:1 0:2+0 2:3'
+	refused 'two-row notation' route --ports 8 --dests '1 2 3 4; 3 1 4 2'
+	refused 'two-row notation' route --ports 8 --dests '0 1 2 3; 7 6 5 4'
+	refused 'more destinations' route --ports 4 --dests '0 1 1 3; 2 0 3 1'
+}
+
+@test "a list of destinations gives the same however it was saved" {
+	local list
+
+	for list in '0 4 2 6\n1 5 3 7' '0 4 2\n6 1 5\n3 7\n' 'dst\n0\n4\n2\n6\n1\n5\n3\n7' \
+		'Bit reversal on 8 ports\n\n0,4,2,6,1,5,3,7,' '8\n0 4 2 6 1 5 3 7' \
+		'% bitrev\n0;4;2;6; // half\n1;5;3;7' 'p = [\n0, 4, 2, 6, 1, 5, 3, 7\n]'; do
+		printf '%b' "$list" >list
+		is "$(requests --dests @list)" '0:0 1:4 2:2 3:6 4:1 5:5 6:3 7:7'
+	done
+}
+
+@test "what is no list of destinations is not taken for one" {
+	printf '0 2\n1 0\n2 3\n3 1\n' >list
+	refused 'rows of SRC DST|-f' route --ports 8 --dests @list
+	refused 'rows of SRC DST|-f' route --ports 4 --dests @list
+	printf 'src,dst\n3,2\n1,0\n' >list
+	refused 'list:1:|request file|-f' route --ports 4 --dests @list
+	printf 'source\n2\n0\n3\n1\n' >list
+	refused 'list:1:|not sources' route --ports 4 --dests @list
+	refused 'cycles|without --dests' route --ports 4 --dests '(0 2 1)(3)'
+}
+
+@test "a refusal gives the true cause" {
+	refused 'numbered from 1|subtract 1' route --ports 8 1:8
+	file_refused 'file:2:|numbered from 1' '1 2\n8 1\n'
+	seq 4 -1 1 >list
+	refused 'numbered from 1' route --ports 4 --dests @list
+	refused 'list of destinations|--dests' route --ports 4 3 2 1 0
+	refused 'list of destinations|--dests' route --ports 4 '[3, 2, 1, 0]'
+	file_refused 'list of destinations|--dests @' '7 6 5 4 3 2 1 0\n'
+	file_refused 'list of destinations|--dests @' 'Destinations\n7\n6\n5\n4\n3\n2\n1\n0\n'
+	for text in 'P1- M6' P1-M6 '1- 6' 1-6; do
+		refused 'is not a port; write SRC:DST in plain numbers' route --ports 8 "$text"
+	done
+	refused 'redirection' route --ports 8 1- 3- 5:6
+	refused 'bits 0 to 2' route --ports 8 --pattern cube:3
 }

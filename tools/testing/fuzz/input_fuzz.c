@@ -151,7 +151,7 @@ static void check_requests(enum request_origin origin, const char *text,
 static void check_trace(const struct omega_wiring *wiring)
 {
 	size_t count;
-	struct omega_sim_packet *packets = trace_load("-", wiring, &count);
+	struct omega_sim_packet *packets = trace_load("-", NULL, wiring, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		require((packets[i].src | packets[i].dst) < wiring->network.ports);

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The parts of a line: its label, its cells and its comment. */
+#include <string.h>
+
+#include <libomega.h>
+
+#include "parse/cells.h"
+
+/* A row of the largest matrix, with a label and a separator at either end. */
+#define MAX_CELLS	(OMEGA_MAX_PORTS + 3)
+#define PADDING		" \t,;|\"'"
+
+/* What programs write in a cell that has no value. After a #, the latter start no comment. */
+#define NON_NUMBERS	"nan inf infinity null none"
+#define CELL_ERRORS	"n/a value! ref! div/0! name? num! null! spill!"
+
+/* The quote that closes the one at @open, or else @open. */
+static const char *closing_quote(const char *open, const char *end)
+{
+	for (const char *at = open + 1; (at = memchr(at, '"', end - at)); at += 2)
+		if (at + 1 == end || at[1] != '"')
+			return at;
+	return open;
+}
+
+static bool ends_cell(char c, char separator)
+{
+	if (separator == BY_ANY)
+		return is_blank(c) || is_separator(c);
+	return separator == BY_BLANKS ? is_blank(c) : c == separator;
+}
+
+static bool is_padding(char c)
+{
+	return !is_digit(c) && (is_blank(c) || is_quote(c) || is_separator(c));
+}
+
+static void add_cell(struct cells *cells, struct word cell)
+{
+	if (cells->count == cells->capacity && cells->count < MAX_CELLS) {
+		cells->capacity = 2 * cells->capacity ?: 16;
+		cells->word = xreallocarray(cells->word, cells->capacity, sizeof(*cells->word));
+	}
+	if (cells->count < cells->capacity)
+		cells->word[cells->count] = cell;
+	cells->count++;
+	if (cell.length) {
+		cells->used = cells->count;
+		cells->filled++;
+	}
+}
+
+void cells_split(struct cells *cells, struct word text, char separator)
+{
+	const bool keeps_empty = separator != BY_ANY && separator != BY_BLANKS;
+	const char *const end = text.text + text.length;
+
+	cells->count = 0;
+	cells->used = 0;
+	cells->filled = 0;
+	for (const char *at = text.text; at <= end; at++) {
+		const char *first, *last;
+
+		while (at < end && *at == ' ')
+			at++;
+		first = at;
+		if (at < end && *at == '"')
+			at = closing_quote(at, end);
+		while (at < end && (is_digit(*at) || !ends_cell(*at, separator)))
+			at++;
+
+		for (last = at; last > first && is_padding(last[-1]);)
+			last--;
+		while (first < last && (is_blank(*first) || is_quote(*first)))
+			first++;
+		if (first < last || keeps_empty)
+			add_cell(cells, (struct word){ first, last - first });
+	}
+}
+
+char cells_split_any(struct cells *cells, struct word text, unsigned int least)
+{
+	for (const char *separator = SEPARATORS " ";; separator++) {
+		cells_split(cells, text, *separator);
+		if (cells->filled >= least || *separator == BY_ANY)
+			return *separator;
+	}
+}
+
+void cells_squeeze(struct cells *cells)
+{
+	unsigned int kept = 0;
+
+	for (unsigned int i = 0; i < cells->used && i < cells->capacity; i++)
+		if (cells->word[i].length)
+			cells->word[kept++] = cells->word[i];
+	cells->count = kept;
+	cells->used = kept;
+	cells->filled = kept;
+}
+
+bool cell_ungroup(struct word cell, char separator, struct digits *digits)
+{
+	size_t length = 0;
+	char mark;
+
+	if (cell.length < 5 || cell.length >= sizeof(digits->text) || !(cell.length % 4))
+		return false;
+	mark = cell.text[cell.length - 4];
+	if (is_digit(mark) || !strchr(",. '_", mark) || cell.text[0] == '0')
+		return false;
+	/* Alone, a point may start a fraction, and so may a comma where semicolons part cells. */
+	if (cell.length < 8 && (mark == '.' || (mark == ',' && separator == ';')))
+		return false;
+
+	for (size_t i = 0; i < cell.length; i++) {
+		const bool at_mark = !((cell.length - i) % 4);
+
+		if (at_mark ? cell.text[i] != mark : !is_digit(cell.text[i]))
+			return false;
+		if (!at_mark)
+			digits->text[length++] = cell.text[i];
+	}
+	digits->text[length] = '\0';
+	return true;
+}
+
+static bool is_cell_error(const char *at)
+{
+	return *at == '#' && listed(CELL_ERRORS, (struct word){ at + 1, strcspn(at + 1, PADDING) });
+}
+
+const char *line_comment(const char *line)
+{
+	line += strspn(line, PADDING);
+	if (*line == '%' || (*line == '#' && !is_cell_error(line)) || !strncmp(line, "//", 2))
+		return line + strspn(line, "#%/");
+	return NULL;
+}
+
+/* These marks have other uses too: "Port #,", "30%", "30 %;" and "file://". */
+static bool starts_comment(const char *at, char before)
+{
+	const char *next;
+
+	if (*at == '#')
+		return !is_separator(at[1]) && !is_cell_error(at);
+	if (*at == '/')
+		return at[1] == '/' && (is_blank(before) || is_digit(before));
+	next = at + 1 + strspn(at + 1, " ");
+	return is_blank(before) && !strchr(SEPARATORS ")]", *next);
+}
+
+struct word line_content(const char *line)
+{
+	const char *const end = line + strlen(line);
+	const char *at = line;
+
+	for (; *(at += strcspn(at, "#%/\"")); at++) {
+		const char before = at > line ? at[-1] : ' ';
+
+		if (*at != '"' && starts_comment(at, before))
+			break;
+		if (*at == '"' && ends_cell(before, BY_ANY))
+			at = closing_quote(at, end);
+	}
+	return (struct word){ line, at - line };
+}
+
+bool line_is_empty(const char *line)
+{
+	line += strspn(line, PADDING);
+	if (!strncmp(line, "```", 3))
+		return !has_number(whole_word(line));
+	return !*line || (!line[strspn(line, PADDING "-=+:")] &&
+			  (strstr(line, "---") || strstr(line, "===")));
+}
+
+const char *after_pass_label(const char *text)
+{
+	const char *end;
+
+	if (is_digit(*text) || strncasecmp(text, "pass ", 5))
+		return text;
+	end = text + 5 + strspn(text + 5, "0123456789");
+	return end[0] == ':' && end[1] == ' ' && is_digit(end[2]) ? end + 2 : text;
+}
+
+const char *after_name(const char *text)
+{
+	const char *name = text, *sign, *rest;
+
+	while (is_blank(*name) || is_quote(*name))
+		name++;
+	if (!is_letter(*name) && !(*name & 0x80))
+		return text;
+	sign = name + strcspn(name, "=:([{");
+	rest = sign + strspn(sign, "=: \t");
+	if (rest > sign && is_opening(*rest))
+		return rest;
+	return *sign == '=' && is_blank(rest[-1]) ? rest : text;
+}
+
+bool has_number(struct word text)
+{
+	struct word letters;
+
+	for (size_t i = 0; i < text.length; i++)
+		if (is_digit(text.text[i]) || is_cell_error(text.text + i))
+			return true;
+	letters = take_letters(&text);
+	return listed(NON_NUMBERS, letters) && !has_prose(text);
+}
+
+bool has_prose(struct word text)
+{
+	struct word letters;
+
+	while ((letters = take_letters(&text)).length)
+		if (letters.length >= 3 && !listed("all " NON_NUMBERS, letters))
+			return true;
+	return false;
+}
