@@ -8,13 +8,17 @@
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/requests.h"
+#include "parse/switches.h"
 #include "picture/picture.h"
+
+enum { OPT_QUESTION = 0x100 };
 
 struct draw_options {
 	struct network_options network;
 	struct request_options requests;
 	const char *file;
 	char *title;
+	bool question;
 };
 
 /**
@@ -55,6 +59,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		picture_check_file(arg);
 		options->file = arg;
 		return 0;
+	case OPT_QUESTION:
+		options->question = true;
+		return 0;
 	case ARGP_KEY_END:
 		if (options->title && !options->file)
 			die("--title is for a picture in a file; add -o FILE");
@@ -66,6 +73,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp_option draw_options[] = {
 	{ "output", 'o', "FILE", 0, "Draw in FILE, not the terminal: .svg, .png or .pdf", 0 },
+	{ "question", OPT_QUESTION, NULL, 0,
+	  "Draw only the settings that --switches gives, and not the paths that they make", 0 },
 	{}
 };
 
@@ -191,13 +200,15 @@ static void draw_scene(const struct scene *scene, const struct draw_options *opt
 		.subtitle = subtitle,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
+		.settings = options->question ? scene->list.switches->inputs : NULL,
 	};
 
 	if (options->file)
 		picture_write(options->file, &picture);
 	out_begin();
 	out_target(target);
-	out_implied(&scene->list);
+	if (!options->question)
+		out_implied(&scene->list);
 	if (!options->file)
 		picture_print(&picture);
 	out_end();
@@ -205,21 +216,45 @@ static void draw_scene(const struct scene *scene, const struct draw_options *opt
 	free(title);
 }
 
+static void check_question(const struct scene *scene)
+{
+	const struct request_list *list = &scene->list;
+
+	if (!list->switches || list->count != list->switches->count)
+		die("--question draws the settings that --switches gives, and takes no other requests;\n"
+		    "'omegactl plan' prints the --switches for any");
+	if (scene->target.wiring->network.ports > PICTURE_WHOLE_PORTS)
+		die("--question needs the whole network, which is drawn up to %u ports",
+		    PICTURE_WHOLE_PORTS);
+}
+
+/* Returns the exit status. */
+static int find_routes(struct scene *scene)
+{
+	int status;
+
+	if (scene->list.count > PICTURE_MAX_ENTRIES)
+		die("%u requests are too many to draw; a picture holds at most %u",
+		    scene->list.count, PICTURE_MAX_ENTRIES);
+	observe(scene);
+	status = list_routes(scene);
+	choose_colours(scene);
+	return status;
+}
+
 int cmd_draw(int argc, char **argv)
 {
 	struct draw_options options = {};
 	struct scene scene = {};
-	int status;
+	int status = STATUS_DONE;
 
 	parse_arguments(&draw_argp, argc, argv, &options);
 	rewired_open(&scene.target, &options.network, TARGET_EITHER);
 	requests_load(&scene.list, &options.requests, scene.target.wiring, false);
-	if (scene.list.count > PICTURE_MAX_ENTRIES)
-		die("%u requests are too many to draw; a picture holds at most %u",
-		    scene.list.count, PICTURE_MAX_ENTRIES);
-	observe(&scene);
-	status = list_routes(&scene);
-	choose_colours(&scene);
+	if (options.question)
+		check_question(&scene);
+	else
+		status = find_routes(&scene);
 	draw_scene(&scene, &options);
 
 	free(scene.routes);

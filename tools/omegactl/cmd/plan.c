@@ -123,6 +123,7 @@ static void draw_plan(const struct plan_options *options, const struct plan_resu
 	const struct omega_wiring *wiring = result->target.wiring;
 	const uint32_t first = options->pass ? options->pass - 1 : 0;
 	const uint32_t count = options->pass ? 1 : result->plan->passes;
+	const bool bare = count == 1 && options->title && !*options->title;
 	const struct name network = name_network(wiring);
 	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
 	struct picture_route *routes = xcalloc(result->list.count, sizeof(*routes));
@@ -139,7 +140,7 @@ static void draw_plan(const struct plan_options *options, const struct plan_resu
 
 		snprintf(titles[i].text, sizeof(titles->text), "Pass %u", first + i + 1);
 		panels[i] = (struct picture_panel) {
-			.title = titles[i].text,
+			.title = bare ? NULL : titles[i].text,
 			.routes = &routes[used],
 			.count = list_routes(result, pass, &entries[used], &routes[used]),
 		};
