@@ -57,7 +57,10 @@ static struct omega_conflict *list_conflicts(const struct planner *planner, u32 
 			tally[link] = OMEGA_NONE;
 			continue;
 		}
-		found[place] = (struct omega_conflict) { resource_index(planner, link), 0, origins };
+		found[place] = (struct omega_conflict) {
+			.index = resource_index(planner, link),
+			.origins = origins,
+		};
 		origins += tally[link];
 		tally[link] = place++;
 	}

@@ -221,7 +221,7 @@ static void check_question(const struct scene *scene)
 	const struct request_list *list = &scene->list;
 
 	if (!list->switches || list->count != list->switches->count)
-		die("--question draws the settings that --switches gives, and takes no other requests;\n"
+		die("--question draws what --switches gives, and takes no other requests;\n"
 		    "'omegactl plan' prints the --switches for any");
 	if (scene->target.wiring->network.ports > PICTURE_WHOLE_PORTS)
 		die("--question needs the whole network, which is drawn up to %u ports",

@@ -31,7 +31,8 @@ static void check_options(const struct plan_options *options)
 	const bool more = options->settings || options->conflicts;
 
 	if (options->pass && (out_format != FORMAT_TEXT || more))
-		die("--pass prints only requests; leave out --json, --csv, --settings and --conflicts");
+		die("--pass prints only requests;\n"
+		    "leave out --json, --csv, --settings and --conflicts");
 	if (more && out_format == FORMAT_CSV)
 		die("CSV has no place for --%s; use --json",
 		    options->settings ? "settings" : "conflicts");

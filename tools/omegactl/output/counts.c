@@ -105,7 +105,7 @@ static void out_permutations(const struct target *target, const struct kind kind
 		share = 0;
 		log10_count = NAN;
 	} else if (target->wiring->paths > 1) {
-		text = xasprintf("not counted: with extra stages, many of the %s settings give the same",
+		text = xasprintf("not counted, as many of the %s settings give the same one",
 				 settings.text);
 		formula = NULL;
 		count = NAN;

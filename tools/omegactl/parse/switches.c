@@ -104,7 +104,8 @@ static void read_stage(uint8_t *inputs, const char *text, const struct omega_wir
 					   per_switch);
 
 		if (input < 0)
-			place_die(&place, "\"%s\" has no setting for switch %s; write 0 to %c%s, or - for idle",
+			place_die(&place,
+				  "\"%s\" has no setting for switch %s; write 0 to %c%s, or - for idle",
 				  excerpt(whole_word(text)).text,
 				  name_switch(stage, line / size).text, digits[size - 1],
 				  size == 2 && per_switch ? ", u or l for a broadcast" : "");
@@ -164,7 +165,8 @@ static void gather_requests(struct switches *switches, const struct omega_wiring
 			entry->path = 0;
 			entry->flags = OMEGA_REQUEST_BRANCH;
 		} else {
-			place_die(&place, "source %u takes paths %u and %u, but a multicast has only one;\n"
+			place_die(&place,
+				  "source %u takes paths %u and %u, but a multicast has one;\n"
 				  "do not broadcast in the extra stages",
 				  entry->src, head->path, entry->path);
 		}

@@ -24,11 +24,11 @@ static struct picture_shades shades_of(const struct picture_load *load)
 
 	for (uint32_t i = 0; i < wiring->links; i++) {
 		const struct omega_sim_link *link = &load->links[i];
+		const double queue = (double)link->occupancy / OMEGA_SIM_ONE;
+		const double busy = link->packets * sim->length / fmax(1, load->result->cycles);
+		const bool has_queue = shades.capacity && !(shades.at_inputs && i >= last);
 
-		if (shades.capacity && !(shades.at_inputs && i >= last))
-			shades.amounts[i] = (double)link->occupancy / OMEGA_SIM_ONE / shades.capacity;
-		else
-			shades.amounts[i] = link->packets * sim->length / fmax(1, load->result->cycles);
+		shades.amounts[i] = has_queue ? queue / shades.capacity : busy;
 	}
 	return shades;
 }

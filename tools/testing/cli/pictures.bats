@@ -229,6 +229,7 @@ follow() {
 @test "a full disk is left with no empty picture or plot" {
 	mkdir disk
 	unshare -rm mount -t tmpfs none disk || skip 'no user namespace to mount a small disk in'
+	# shellcheck disable=SC2016
 	run -0 unshare -rm sh -c 'mount -t tmpfs -o size=4k none disk && echo old >disk/old.svg
 		omegactl draw --ports 8 -o disk/new.svg
 		omegactl draw --ports 8 -o disk/old.svg

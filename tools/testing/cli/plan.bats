@@ -104,6 +104,7 @@ planned() {
 }
 
 @test "--conflicts lists every contested link, whatever the order" {
+	# shellcheck disable=SC2016
 	local named='[.schedule[][]] as $all | [.conflicts[] | [.link,
 		(.requests | map(. as $i | $all[] | select(.request == $i) | .src) | sort)]]'
 

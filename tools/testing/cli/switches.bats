@@ -45,18 +45,19 @@ dests() {
 
 @test "every pass of a plan survives the trip through --switches" {
 	local options network pass settings
+	# shellcheck disable=SC2016
 	local circuits='group_by(.request) | map(.[0].path as $path | .[] | [.src, .dst, $path])'
 
 	for options in '8' '16 --extra-stages 2' '32 --radix 4 --extra-stages 1' '32 --radix 16' \
 		'16 --topology flip' '32 --radix 4 --topology cube' '64 --radix 8 --topology baseline'; do
 		read -ra network <<<"--ports $options"
-		omegactl plan "${network[@]}" --json --pattern uniform 1:all 2:0+5+6 >plan
-		for ((pass = 0; pass < $(jq .passes plan); pass++)); do
-			settings=$(jq -r ".switches[$pass]" plan)
+		omegactl plan "${network[@]}" --json --pattern uniform 1:all 2:0+5+6 >first
+		for ((pass = 0; pass < $(jq .passes first); pass++)); do
+			settings=$(jq -r ".switches[$pass]" first)
 			omegactl plan "${network[@]}" --json --switches "$settings" >again
 			is "$(jq -r '.switches[]' again)" "$settings"
 			is "$(jq -sc "(.[0].schedule[$pass] | $circuits) - (.[1].schedule[0] | $circuits)" \
-				plan again)" '[]'
+				first again)" '[]'
 		done
 	done
 }

@@ -33,6 +33,7 @@ json() {
 	is "$(json '.routes[0].dst' route --topology baseline 6^010)" 1
 }
 
+# shellcheck disable=SC2016
 @test "faults are named in the wiring, and route, plan and info agree on them" {
 	local topology network requests cut
 

@@ -40,7 +40,8 @@ static void mark_needs(const struct omega_wiring *wiring, const struct omega_req
 		bool healthy = request->flags != OMEGA_REQUEST_PATH || request->path == path;
 
 		for (uint32_t i = 0; i < length; i++) {
-			const struct walk walk = walk_path(wiring, request->src, path, request[i].dst);
+			const struct walk walk =
+				walk_path(wiring, request->src, path, request[i].dst);
 
 			healthy &= walk_is_healthy(wiring, &walk, faults, fault_count);
 			for (uint32_t level = 0; level <= wiring->stages; level++)
@@ -68,7 +69,8 @@ TEST(a_link_is_contested_if_no_usable_path_avoids_it)
 			faults[i] = walk_random_fault(wiring);
 		for (uint32_t i = 0, length; i < ENTRIES; i += length) {
 			length = omega_request_length(entries, ENTRIES, i);
-			mark_needs(wiring, &entries[i], length, faults, fault_count, 1U << i, needs);
+			mark_needs(wiring, &entries[i], length, faults, fault_count, 1U << i,
+				   needs);
 		}
 		for (uint32_t link = 0; link < wiring->links; link++)
 			contested += __builtin_popcount(needs[link]) > 1;

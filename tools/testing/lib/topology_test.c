@@ -85,7 +85,7 @@ TEST(paths_and_tags_follow_the_wires)
 	run_trials(check_paths);
 }
 
-/* Whether two paths share the link after stage @i, by the digits in which they agree. */
+/* Whether paths whose ports differ in the bits @src and @dst meet after stage @i. */
 static bool should_meet(const struct omega_wiring *wiring, uint32_t i, uint32_t src, uint32_t dst)
 {
 	const uint32_t digit = __builtin_ctz(wiring->network.radix), routed = i * digit;
@@ -110,11 +110,12 @@ static void check_meetings(const struct omega_wiring *wiring)
 		return;
 	for (uint32_t pair = 0; pair < REQUESTS * REQUESTS; pair++) {
 		const uint32_t a = pair / REQUESTS, b = pair % REQUESTS;
+		const uint32_t src = trial.requests[a].src ^ trial.requests[b].src;
+		const uint32_t dst = trial.requests[a].dst ^ trial.requests[b].dst;
 
 		for (uint32_t i = 1; i <= wiring->stages; i++)
 			CHECK_EQ(trial.walks[a].links[i] == trial.walks[b].links[i],
-				 should_meet(wiring, i, trial.requests[a].src ^ trial.requests[b].src,
-					     trial.requests[a].dst ^ trial.requests[b].dst));
+				 should_meet(wiring, i, src, dst));
 	}
 }
 

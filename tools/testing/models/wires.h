@@ -11,7 +11,7 @@
 #include "models/walk.h"
 
 #define WIRES_PORT_BITS	7
-#define WIRES_PORTS	(1 << WIRES_PORT_BITS)
+#define WIRES_PORTS	128
 
 /* @ends has, for each level and line, the input that it feeds, or the destination. */
 struct wires {
