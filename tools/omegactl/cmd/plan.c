@@ -10,9 +10,6 @@
 #include "parse/values.h"
 #include "picture/picture.h"
 
-/* Above this size the settings would drown the passes. */
-#define SETTINGS_PORTS 64
-
 enum { OPT_CROSSTALK_FREE = 0x100, OPT_PASS, OPT_SETTINGS, OPT_CONFLICTS };
 
 struct plan_options {
@@ -28,12 +25,9 @@ struct plan_options {
 
 static void check_options(const struct plan_options *options)
 {
-	const bool more = options->settings || options->conflicts;
-
-	if (options->pass && (out_format != FORMAT_TEXT || more))
-		die("--pass prints only requests;\n"
-		    "leave out --json, --csv, --settings and --conflicts");
-	if (more && out_format == FORMAT_CSV)
+	if (options->pass && (out_format != FORMAT_TEXT || options->conflicts))
+		die("--pass prints only one pass; leave out --json, --csv and --conflicts");
+	if ((options->settings || options->conflicts) && out_format == FORMAT_CSV)
 		die("CSV has no place for --%s; use --json",
 		    options->settings ? "settings" : "conflicts");
 	if (options->title && !options->file)
@@ -81,7 +75,8 @@ static const struct argp_option plan_options[] = {
 	  "List each link that several requests need, and those requests", 0 },
 	{ "pass", OPT_PASS, "N", 0,
 	  "Print only the requests of pass N, for route or hold, and draw only that", 0 },
-	{ "settings", OPT_SETTINGS, NULL, 0, "Give the switch settings above 64 ports too", 0 },
+	{ "settings", OPT_SETTINGS, NULL, 0,
+	  "Give the switch settings above 64 ports too; with --pass, only them, for --switches", 0 },
 	{ "output", 'o', "FILE", 0, "Also draw each pass in FILE: .svg, .png or .pdf", 0 },
 	{}
 };
@@ -163,11 +158,14 @@ static void draw_plan(const struct plan_options *options, const struct plan_resu
 	free(entries);
 }
 
-static void print_one_pass(const struct plan_result *result, uint32_t number)
+static void print_one_pass(const struct plan_result *result, uint32_t number, bool settings)
 {
 	const struct omega_plan *plan = result->plan;
 
-	print_pass(result->target.wiring, &plan->schedule[number - 1], "\n");
+	if (settings)
+		report_switches(result->target.wiring, &plan->schedule[number - 1], "");
+	else
+		print_pass(result->target.wiring, &plan->schedule[number - 1], "\n");
 	if (plan->unreachable.count)
 		note("some requests are unreachable; leave out --pass to see them");
 }
@@ -218,7 +216,7 @@ int cmd_plan(int argc, char **argv)
 	if (options.file)
 		draw_plan(&options, &result);
 	if (options.pass)
-		print_one_pass(&result, options.pass);
+		print_one_pass(&result, options.pass, options.settings);
 	else
 		plan_report(&result);
 

@@ -136,17 +136,42 @@ static void json_setting(const struct setting *setting)
 	out_close();
 }
 
-/* Returns them as --switches takes them, for free(). */
-static char *report_settings(const struct omega_wiring *wiring, const struct omega_pass *pass)
+static struct omega_hop *list_hops(const struct omega_wiring *wiring, const struct omega_pass *pass,
+				   uint32_t *count)
 {
-	uint32_t count, stage = OMEGA_NONE;
-	struct omega_hop *hops = omega_pass_settings(wiring, pass, &count);
-	struct setting setting;
-	char *switches;
-	int column = 0;
+	struct omega_hop *hops = omega_pass_settings(wiring, pass, count);
 
 	if (!hops)
 		die_errno("cannot list the settings");
+	return hops;
+}
+
+void report_switches(const struct omega_wiring *wiring, const struct omega_pass *pass,
+		     const char *label)
+{
+	uint32_t count;
+	struct omega_hop *hops = list_hops(wiring, pass, &count);
+	char *switches = switches_write(wiring, hops, count);
+
+	out_text("%s%s\n", label, switches);
+	OUT_FIELDS(F_STRING("", NULL, switches));
+	free(switches);
+	free(hops);
+}
+
+/* A value of --switches names every switch, so it can be far longer than the pass is. */
+static bool shows_switches(const struct omega_wiring *wiring)
+{
+	return wiring->network.ports <= SETTINGS_PORTS;
+}
+
+static void report_settings(const struct omega_wiring *wiring, const struct omega_pass *pass)
+{
+	uint32_t count, stage = OMEGA_NONE;
+	struct omega_hop *hops = list_hops(wiring, pass, &count);
+	struct setting setting;
+	int column = 0;
+
 	for (uint32_t i = 0; i < count; i += setting.count) {
 		setting = first_setting(wiring, &hops[i], &hops[count]);
 		if (out_format == FORMAT_JSON) {
@@ -160,10 +185,8 @@ static char *report_settings(const struct omega_wiring *wiring, const struct ome
 		column += print_setting(&setting);
 		stage = setting.stage;
 	}
-	switches = switches_write(wiring, hops, count);
-	out_text("\n  --switches %s\n", switches);
+	out_text("\n");
 	free(hops);
-	return switches;
 }
 
 static void report_conflict(const struct plan_result *result, const struct omega_conflict *conflict)
@@ -220,7 +243,9 @@ static void report_text(const struct plan_result *result, const char *reason)
 		printf("%sPass %u: ", result->settings || !i ? "\n" : "", i + 1);
 		print_pass(wiring, &plan->schedule[i], " ");
 		if (result->settings)
-			free(report_settings(wiring, &plan->schedule[i]));
+			report_settings(wiring, &plan->schedule[i]);
+		if (shows_switches(wiring))
+			report_switches(wiring, &plan->schedule[i], "  --switches ");
 	}
 	if (plan->unreachable.count) {
 		printf("\nUnreachable: ");
@@ -251,22 +276,19 @@ static void report_entries(const struct plan_result *result, const struct omega_
 
 static void json_settings(const struct omega_wiring *wiring, const struct omega_plan *plan)
 {
-	char **switches = xcalloc(plan->passes, sizeof(*switches));
-
 	out_array("settings");
 	for (uint32_t i = 0; i < plan->passes; i++) {
 		out_array(NULL);
-		switches[i] = report_settings(wiring, &plan->schedule[i]);
+		report_settings(wiring, &plan->schedule[i]);
 		out_close();
 	}
 	out_close();
+	if (!shows_switches(wiring))
+		return;
 	out_array("switches");
-	for (uint32_t i = 0; i < plan->passes; i++) {
-		OUT_FIELDS(F_STRING("", NULL, switches[i]));
-		free(switches[i]);
-	}
+	for (uint32_t i = 0; i < plan->passes; i++)
+		report_switches(wiring, &plan->schedule[i], "");
 	out_close();
-	free(switches);
 }
 
 static void report_json(const struct plan_result *result)
@@ -287,7 +309,7 @@ static void report_json(const struct plan_result *result)
 	if (result->settings)
 		json_settings(result->target.wiring, plan);
 	else
-		OUT_FIELDS(F_NULL("settings", NULL), F_NULL("switches", NULL));
+		OUT_FIELDS(F_NULL("settings", NULL));
 }
 
 static void report_csv(const struct plan_result *result)

@@ -9,6 +9,9 @@
 #include "output/output.h"
 #include "parse/requests.h"
 
+/* Above this size the settings would drown the passes. */
+#define SETTINGS_PORTS 64
+
 struct plan_result {
 	struct target target;
 	struct request_list list;
@@ -26,6 +29,9 @@ char *plan_summary(const struct plan_result *result);
 /* Prints the requests as they are typed, and ends the line. */
 void print_pass(const struct omega_wiring *wiring, const struct omega_pass *pass,
 		const char *separator);
+/* The settings as --switches takes them: a line of text after @label, or an element in JSON. */
+void report_switches(const struct omega_wiring *wiring, const struct omega_pass *pass,
+		     const char *label);
 
 static inline uint32_t pass_request_length(const struct omega_pass *pass, uint32_t first)
 {

@@ -84,10 +84,10 @@ dests() {
 }
 
 @test "the largest network's settings go through a file" {
-	omegactl plan --ports 65536 --topology flip --pattern shift:5 --settings |
-		sed -n 's/^  --switches //p' >settings
+	omegactl plan --ports 65536 --topology flip --pattern shift:5 --pass 1 --settings >settings
 	is "$(omegactl plan --ports 65536 --topology flip --switches @settings --pass 1 |
 		awk -F : '$2 == ($1 + 5) % 65536' | wc -l)" 65536
+	(($(omegactl plan --ports 65536 --settings {0..99}:0 | wc -c) < 100000))
 }
 
 @test "settings that do not fit the network are refused" {
