@@ -5,9 +5,10 @@ ccflags-y := -I$(src) -DOMEGA_RELEASE='"$(release)"'
 
 obj-m := omega.o
 omega-y := omega_mod.o omega_fabric.o
-omega-y += $(addprefix core/,budget.o cmd.o geometry.o)
-omega-y += $(addprefix dev/,events.o file.o sysfs.o)
-omega-y += $(addprefix dev/message/,listener.o message.o sender.o)
+omega-y += $(addprefix core/,budget.o circuit.o cmd.o connect.o faults.o geometry.o queue.o)
+omega-y += $(addprefix core/,snapshot.o wait.o)
+omega-y += $(addprefix dev/,account.o file.o fops.o host.o instance.o polled.o sysfs.o users.o)
+omega-y += $(addprefix dev/message/,deliver.o flight.o listener.o message.o sender.o turn.o)
 include $(src)/sim/Kbuild
 
 # The suites are linked in, so that nothing has to be exported for them.

@@ -13,9 +13,12 @@
 #ifndef OMEGA_FABRIC_H
 #define OMEGA_FABRIC_H
 
+#include <linux/cache.h>
+#include <linux/list.h>
 #include <linux/spinlock.h>
 #include <linux/types.h>
 
+#include "core/budget.h"
 #include "core/geometry.h"
 
 /* A batch gives the locks back after about this many paths. */
@@ -24,11 +27,40 @@
 #define OMEGA_HANDLES	96
 
 /**
+ * struct omega_absence - the place of a waiter that left the queue with no answer
+ * @ticket: its ticket, or 0
+ * @since: when it left
+ * @src: of its first request
+ * @dst: likewise
+ */
+struct omega_absence {
+	u64 ticket;
+	u64 since;
+	u32 src;
+	u32 dst;
+};
+
+/**
  * struct omega_owner - whoever holds circuits; its address is its identity
- * @circuits: how many it holds; under the lock of stage 0
+ * @circuits: how many it holds
+ * @cut: how many of those faults have cut
+ * @heir: who takes over a pinned circuit that it releases
+ * @file: the host's own record of it
+ * @absence: of its latest waiter
+ *
+ * It changes under the lock of stage 0.
  */
 struct omega_owner {
 	u32 circuits;
+	u32 cut;
+	struct omega_owner *heir;
+	void *file;
+	struct omega_absence absence;
+};
+
+enum omega_circuit_flags {
+	OMEGA_CUT = 1 << 0,	/* a fault has hit one of its links */
+	OMEGA_PINNED = 1 << 1,	/* messages are on their way over it */
 };
 
 /**
@@ -39,7 +71,7 @@ struct omega_owner {
  * @fanout: its number of destinations
  * @dst: the first of them; &omega_fabric.next_dst leads to the others
  * @path: its path number
- * @cut: a fault has hit one of its links
+ * @flags: &enum omega_circuit_flags
  */
 struct omega_circuit {
 	struct omega_owner *owner;
@@ -48,7 +80,21 @@ struct omega_circuit {
 	u32 fanout;
 	u16 dst;
 	u8 path;
-	bool cut;
+	u8 flags;
+};
+
+/**
+ * struct omega_fault_set - the lasting faults, or those of one file
+ * @node: in &omega_fabric.fault_sets while it has any
+ * @owner: whose they are, or NULL
+ * @bits: which are broken
+ * @count: how many
+ */
+struct omega_fault_set {
+	struct list_head node;
+	const struct omega_owner *owner;
+	u64 *bits;
+	u32 count;
 };
 
 /**
@@ -57,11 +103,13 @@ struct omega_circuit {
  *	leave the stage. That of stage 0 guards the sources' lines as well.
  * @branch_links: outputs held, beyond the one that every circuit has here
  * @blocked: requests blocked at a link that @lock guards
+ * @waited: claims that began to wait at such a link
  */
 struct omega_stage {
 	spinlock_t lock;	/* see above */
 	u32 branch_links;
 	u64 blocked;
+	u64 waited;
 } ____cacheline_aligned_in_smp;
 
 /**
@@ -77,12 +125,18 @@ struct omega_stage {
  * @answers: requests answered, by &enum omega_status
  * @released: circuits released
  * @nr_faults: links and switches that are broken
- * @changes: moves whenever a blocked request might get another answer
+ * @shared: other files can use it too
+ * @waiters: oldest first
+ * @queue: their index, or NULL if none has come yet
+ * @wait_ns: the time spent by those that are done
+ * @fault_sets: those that are not empty; @faults is their union
+ * @lasting: the faults that belong to no file
+ * @budget: pays for @queue
  * @stage: the locks
  *
- * @faults and @nr_faults change under all the locks, so any one is enough to
- * read them. @circuits, @sending, @next_dst, @answers, @released and @changes
- * are under the lock of stage 0; waiters also read @changes without it.
+ * Faults and waiters change under all the locks, so any one is enough to read
+ * them. @circuits, @sending, @next_dst, @answers and @released are under the lock
+ * of stage 0.
  */
 struct omega_fabric {
 	struct omega_geometry geo;
@@ -96,33 +150,44 @@ struct omega_fabric {
 	u64 answers[OMEGA_WITHDRAWN + 1];
 	u64 released;
 	u32 nr_faults;
-	u32 changes;
+	bool shared;
+	struct list_head waiters;
+	struct omega_queue *queue;
+	u64 wait_ns;
+	struct list_head fault_sets;
+	struct omega_fault_set lasting;
+	struct omega_budget *budget;
 	struct omega_stage stage[OMEGA_MAX_STAGES];
 };
 
 /**
- * struct omega_view - where a snapshot goes
- * @counters: the totals
- * @stages: NULL, or room for each stage
- * @circuits: NULL, or room for each source
- * @links: NULL, or room for each link
+ * struct omega_claim - a request, or a set that is granted together or not at all
+ * @owner: who gets the circuits
+ * @kin: NULL, or an owner whose circuits it must not wait for
+ * @requests: its entries
+ * @answers: room for as many
+ * @count: how many
  */
-struct omega_view {
-	struct omega_counters counters;
-	struct omega_stage_state *stages;
-	struct omega_circuit_state *circuits;
-	struct omega_link_state *links;
+struct omega_claim {
+	struct omega_owner *owner;
+	const struct omega_owner *kin;
+	const struct omega_request *requests;
+	struct omega_answer *answers;
+	u32 count;
+};
+
+enum omega_route_state {
+	OMEGA_ROUTE_OPEN,
+	OMEGA_ROUTE_HELD,
+	OMEGA_ROUTE_BROKEN,
 };
 
 size_t omega_fabric_size(const struct omega_geometry *geo);
-void omega_fabric_init(struct omega_fabric *fabric, const struct omega_geometry *geo);
+void omega_fabric_init(struct omega_fabric *fabric, const struct omega_geometry *geo,
+		       struct omega_budget *budget);
+void omega_fabric_destroy(struct omega_fabric *fabric);
 
-bool omega_fabric_claim(struct omega_fabric *fabric, struct omega_owner *owner,
-			const struct omega_request *request, struct omega_answer *answer,
-			bool patient);
-bool omega_fabric_claim_set(struct omega_fabric *fabric, struct omega_owner *owner,
-			    const struct omega_request *requests, u32 count,
-			    struct omega_answer *answers, bool patient);
+bool omega_fabric_claim(struct omega_fabric *fabric, const struct omega_claim *claim, bool patient);
 u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
 			     const struct omega_request *requests, u32 count,
 			     struct omega_answer *answers);
@@ -136,16 +201,35 @@ u32 omega_fabric_handles(struct omega_fabric *fabric, const struct omega_owner *
 			 u64 *handles);
 int omega_fabric_destinations(struct omega_fabric *fabric, const struct omega_owner *owner,
 			      u64 handle, u16 *dsts);
+int omega_fabric_pin(struct omega_fabric *fabric, const struct omega_owner *owner, u64 handle);
+void omega_fabric_unpin(struct omega_fabric *fabric, u32 src);
+enum omega_route_state omega_fabric_probe(struct omega_fabric *fabric, u64 route);
 
-u32 omega_fabric_set_faults(struct omega_fabric *fabric, u32 flags,
-			    const struct omega_fault *faults, u32 count);
-u32 omega_fabric_get_faults(struct omega_fabric *fabric, struct omega_fault *faults, u32 room);
-void omega_fabric_snapshot(struct omega_fabric *fabric, const struct omega_owner *owner,
-			   struct omega_view *view);
-
-static inline u32 omega_fabric_changes(const struct omega_fabric *fabric)
+/* A link's holder is the part of the route that all branches share: the inputs. */
+static inline u32 omega_holder_of(const struct omega_geometry *geo, u64 route)
 {
-	return READ_ONCE(fabric->changes);
+	return (u32)(route >> geo->port_bits) + 1;
+}
+
+static inline u32 omega_holder_src(const struct omega_geometry *geo, u32 holder)
+{
+	return (holder - 1) >> geo->path_bits;
+}
+
+/* The circuit that holds @link, if any. */
+static inline struct omega_circuit *omega_link_circuit(const struct omega_fabric *fabric, u32 link)
+{
+	const u32 holder = fabric->holder[link];
+
+	return holder ? &fabric->circuits[omega_holder_src(&fabric->geo, holder)] : NULL;
+}
+
+static inline void omega_fabric_describe(const struct omega_fabric *fabric, struct omega_info *info)
+{
+	info->network = fabric->geo.network;
+	info->stages = fabric->geo.stages;
+	info->paths = fabric->geo.paths;
+	info->state = fabric->shared ? 0 : OMEGA_INFO_PRIVATE;
 }
 
 static inline u32 omega_handle_src(const struct omega_fabric *fabric, u64 handle)

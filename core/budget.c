@@ -17,17 +17,20 @@ static void uncharge(struct omega_budget *budget, const struct omega_budget *end
 
 static void *charge_and_alloc(struct omega_budget *budget, u64 bytes, gfp_t gfp)
 {
-	struct omega_budget *each;
+	unsigned long share = 0;
 	void *memory;
 
 	if (bytes > OMEGA_FILE_BYTES)
 		return ERR_PTR(-E2BIG);
 
-	for (each = budget; each; each = each->parent) {
-		if (atomic_long_add_return(bytes, &each->used) > each->limit) {
+	for (struct omega_budget *each = budget; each; each = each->parent) {
+		const unsigned long used = atomic_long_add_return(bytes, &each->used);
+
+		if (used + share / OMEGA_SHARE > each->limit) {
 			uncharge(budget, each->parent, bytes);
 			return ERR_PTR(-ENOMEM);
 		}
+		share = each->share ? used : 0;
 	}
 
 	memory = kvmalloc(bytes, gfp);

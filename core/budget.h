@@ -11,17 +11,21 @@
 
 #define OMEGA_FILE_BYTES	(256UL << 20)
 #define OMEGA_MODULE_BYTES	(1024UL << 20)
+#define OMEGA_SHARE		3
 
 /**
  * struct omega_budget - a limit on memory
  * @used: bytes taken
  * @limit: most bytes that may be taken
  * @parent: NULL, or a wider budget that is charged as well
+ * @share: it may hold at most %OMEGA_SHARE times what @parent has left, so that
+ *	there is always something for the next one
  */
 struct omega_budget {
 	atomic_long_t used;
 	unsigned long limit;
 	struct omega_budget *parent;
+	bool share;
 };
 
 /* Both return ERR_PTR(-E2BIG) past OMEGA_FILE_BYTES, or ERR_PTR(-ENOMEM). */

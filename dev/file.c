@@ -1,113 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The file operations of /dev/omega. */
-#include <linux/module.h>
-#include <linux/poll.h>
+/* The life of a file, its choice of fabric, and the process behind it. */
+#include <linux/capability.h>
 #include <linux/slab.h>
 
-#include "dev/device.h"
-#include "dev/message/message.h"
+#include "core/cmd.h"
+#include "dev/file.h"
 
-static int omega_file_open(struct inode *inode, struct file *filp)
+struct omega_file *omega_file_new(const struct file *filp)
 {
 	struct omega_file *file = kzalloc(sizeof(*file), GFP_KERNEL_ACCOUNT);
 
 	if (!file)
-		return -ENOMEM;
+		return NULL;
+	file->account = omega_account_get();
+	if (!file->account) {
+		kfree(file);
+		return NULL;
+	}
 
+	omega_cmd_open(&file->client, &file->account->jobs);
+	file->client.owner = (struct omega_owner) { .heir = &file->heir, .file = file };
+	file->courier = file->client.owner;
+	file->heir.file = file;
+	file->pid = get_pid(task_tgid(current));
+	spin_lock_init(&file->pid_lock);
 	kref_init(&file->refs);
 	file->filp = filp;
-	omega_cmd_open(&file->client, omega_dev.fabric, &omega_dev.budget);
-	init_waitqueue_head(&file->waiters);
-	omega_listener_open(&file->listener);
-	omega_sender_open(&file->sender);
-	filp->private_data = file;
-	return stream_open(inode, filp);
+	INIT_LIST_HEAD(&file->node);
+	init_waitqueue_head(&file->writers);
+	xa_init_flags(&file->polled, XA_FLAGS_ACCOUNT);
+	mutex_init(&file->polled_lock);
+	INIT_LIST_HEAD(&file->interfaces);
+	return file;
 }
 
-static void omega_file_free(struct kref *refs)
+static void free_file(struct kref *refs)
 {
-	kfree(container_of(refs, struct omega_file, refs));
+	struct omega_file *file = container_of(refs, struct omega_file, refs);
+
+	omega_account_put(file->account);
+	put_pid(file->pid);
+	kfree(file);
 }
 
+/* May sleep. */
 void omega_file_put(struct omega_file *file)
 {
-	kref_put(&file->refs, omega_file_free);
+	kref_put(&file->refs, free_file);
 }
 
-static int omega_file_release(struct inode *inode, struct file *filp)
+/* Takes over the caller's reference to @instance, which may be an error. */
+int omega_file_attach(struct omega_file *file, struct omega_instance *instance)
 {
-	struct omega_file *file = filp->private_data;
+	int err;
 
-	/* Circuits go first: whoever sees the stream break may want their links. */
-	omega_cmd_close(&file->client);
-	omega_sender_close(&file->sender);
-	omega_listener_close(&file->listener);
-	omega_file_put(file);
-	return 0;
+	if (IS_ERR(instance))
+		return PTR_ERR(instance);
+
+	spin_lock(&instance->lock);
+	err = omega_client_attach(&file->client, &instance->fabric);
+	if (!err)
+		list_add_tail(&file->node, &instance->files);
+	spin_unlock(&instance->lock);
+	if (err)
+		omega_instance_put(instance);
+	return err;
 }
 
-/*
- * A command that gave up early has left its argument fit to be run again, but
- * for a batch that is part done. So a process that is stopped and continued
- * need not see EINTR.
- */
-static bool may_restart(unsigned int command, const struct omega_connect_batch __user *batch)
+void omega_file_detach(struct omega_file *file)
 {
-	u32 done;
+	struct omega_instance *instance = omega_file_instance(file);
 
-	switch (_IOC_NR(command)) {
-	case _IOC_NR(OMEGA_IOC_CONNECT_BATCH):
-		return !get_user(done, &batch->done) && !done;
-	case _IOC_NR(OMEGA_IOC_RELEASE_BATCH):
-		return false;
-	default:
-		return true;
+	spin_lock(&instance->lock);
+	list_del(&file->node);
+	spin_unlock(&instance->lock);
+	omega_instance_put(instance);
+}
+
+int omega_host_use_default(struct omega_client *client)
+{
+	refcount_inc(&omega_default->refs);
+	return omega_file_attach(omega_file_of(client), omega_default);
+}
+
+int omega_host_make_private(struct omega_client *client, const struct omega_geometry *geo)
+{
+	struct omega_file *file = omega_file_of(client);
+
+	return omega_file_attach(file, omega_instance_new(geo, file->account));
+}
+
+int omega_host_create(struct omega_client *client, union omega_arg *arg)
+{
+	struct omega_file *file = omega_file_of(client);
+	struct omega_create *create = &arg->create;
+	struct omega_instance *instance;
+	struct omega_geometry geo;
+	int err;
+
+	err = create->pad ? -EINVAL : omega_geometry_init(&geo, &create->network);
+	if (err)
+		return err;
+	if (create->link_mbps > OMEGA_MAX_LINK_MBPS)
+		return -E2BIG;
+	if (omega_client_fabric(client))
+		return -EBUSY;
+
+	instance = omega_instance_new(&geo, file->account);
+	if (IS_ERR(instance))
+		return PTR_ERR(instance);
+	err = omega_instance_publish(instance, create->name, create->link_mbps, 0);
+	if (err) {
+		omega_instance_put(instance);
+		return err;
 	}
+	memcpy(create->name, instance->name, sizeof(create->name));
+	return omega_file_attach(file, instance);
 }
 
-static long omega_file_ioctl(struct file *filp, unsigned int command, unsigned long address)
+int omega_host_join(struct omega_client *client, union omega_arg *arg)
 {
-	struct omega_file *file = filp->private_data;
-	void __user *user = (void __user *)address;
-	const int err = omega_cmd_call(&file->client, command, user);
+	struct omega_instance *instance = omega_instance_find(arg->join.name);
 
-	return err == -EINTR && may_restart(command, user) ? -ERESTARTNOHAND : err;
+	if (!IS_ERR(instance) && !instance->is_default && !omega_instance_obeys(instance)) {
+		omega_instance_put(instance);
+		return -EPERM;
+	}
+	return omega_file_attach(omega_file_of(client), instance);
 }
 
-static ssize_t omega_file_read(struct file *filp, char __user *data, size_t count, loff_t *offset)
+/* Any other fabric was the file's to make or to join. */
+bool omega_host_may_break(const struct omega_client *client)
 {
-	struct omega_receive receive = {
-		.data = (uintptr_t)data,
-		.capacity = min_t(size_t, count, OMEGA_MAX_MESSAGE),
-	};
-	const int err = omega_listener_receive(filp->private_data, &receive);
-
-	return err ?: (ssize_t)receive.length;
+	return !omega_instance_of(client->fabric)->is_default || capable(CAP_SYS_ADMIN);
 }
 
-static __poll_t omega_file_poll(struct file *filp, poll_table *table)
+void omega_file_set_pid(struct omega_file *file)
 {
-	struct omega_file *file = filp->private_data;
-	__poll_t events = 0;
+	struct pid *old;
 
-	poll_wait(filp, &file->listener.readers, table);
-	poll_wait(filp, &omega_dev.stalled, table);
-
-	spin_lock(&omega_dev.lock);
-	if (omega_listener_readable(&file->listener))
-		events |= EPOLLIN | EPOLLRDNORM;
-	if (!file->sender.stalled || file->sender.stalled_at != omega_dev.progress)
-		events |= EPOLLOUT | EPOLLWRNORM;
-	spin_unlock(&omega_dev.lock);
-	return events;
+	spin_lock(&file->pid_lock);
+	old = file->pid;
+	WRITE_ONCE(file->pid, get_pid(task_tgid(current)));
+	spin_unlock(&file->pid_lock);
+	put_pid(old);
 }
 
-const struct file_operations omega_file_operations = {
-	.owner = THIS_MODULE,
-	.open = omega_file_open,
-	.release = omega_file_release,
-	.read = omega_file_read,
-	.poll = omega_file_poll,
-	.unlocked_ioctl = omega_file_ioctl,
-	.compat_ioctl = compat_ptr_ioctl,
-};
+/* 0 if @ns does not see that process. */
+pid_t omega_file_pid(struct omega_file *file, struct pid_namespace *ns)
+{
+	pid_t pid;
+
+	spin_lock(&file->pid_lock);
+	pid = pid_nr_ns(file->pid, ns);
+	spin_unlock(&file->pid_lock);
+	return pid;
+}

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* /sys/class/omega/omega: the shared fabric, one value a file. */
-#include <linux/capability.h>
 #include <linux/device.h>
 
-#include "dev/device.h"
+#include "core/snapshot.h"
+#include "dev/compat.h"
+#include "dev/sysfs.h"
 
 /* A file whose value is found by @index: an offset in a struct, or a stage. */
 struct omega_attribute {
@@ -14,8 +14,13 @@ struct omega_attribute {
 #define OMEGA_ATTR(_name, _show, _index) \
 	(&(&(struct omega_attribute) { __ATTR(_name, 0444, _show, NULL), _index })->dev_attr.attr)
 #define GEOMETRY(member)	offsetof(struct omega_geometry, member)
-#define COUNTER(member)		offsetof(struct omega_counters, member)
-#define TOTAL(member)		offsetof(struct omega_totals, member)
+#define COUNTER(member)		offsetof(struct omega_view, member)
+#define TOTAL(member)		offsetof(struct omega_post, member)
+
+static struct omega_instance *instance_of(const struct device *dev)
+{
+	return dev_get_drvdata(dev);
+}
 
 static size_t index_of(struct device_attribute *attr)
 {
@@ -24,14 +29,14 @@ static size_t index_of(struct device_attribute *attr)
 
 static ssize_t geometry_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const u32 *value = (const void *)&omega_dev.fabric->geo + index_of(attr);
+	const u32 *value = (const void *)&instance_of(dev)->fabric.geo + index_of(attr);
 
 	return sysfs_emit(buf, "%u\n", *value);
 }
 
 static ssize_t link_mbps_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%u\n", READ_ONCE(omega_dev.link_mbps));
+	return sysfs_emit(buf, "%u\n", READ_ONCE(instance_of(dev)->link_mbps));
 }
 
 static ssize_t link_mbps_store(struct device *dev, struct device_attribute *attr, const char *buf,
@@ -39,11 +44,11 @@ static ssize_t link_mbps_store(struct device *dev, struct device_attribute *attr
 {
 	unsigned int mbps;
 
-	if (!capable(CAP_SYS_ADMIN))
+	if (!omega_instance_obeys(instance_of(dev)))
 		return -EPERM;
 	if (kstrtouint(buf, 10, &mbps) || mbps > OMEGA_MAX_LINK_MBPS)
 		return -EINVAL;
-	WRITE_ONCE(omega_dev.link_mbps, mbps);
+	WRITE_ONCE(instance_of(dev)->link_mbps, mbps);
 	return count;
 }
 static DEVICE_ATTR_RW(link_mbps);
@@ -60,88 +65,138 @@ static struct attribute *top_attrs[] = {
 static ssize_t counter_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	struct omega_view view = {};
-	const u64 *value = (const void *)&view.counters + index_of(attr);
+	const u64 *value = (const void *)&view + index_of(attr);
 
-	omega_fabric_snapshot(omega_dev.fabric, NULL, &view);
+	omega_fabric_snapshot(&instance_of(dev)->fabric, NULL, &view);
 	return sysfs_emit(buf, "%llu\n", *value);
 }
 
 static ssize_t total_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	union omega_arg arg;
-	const u64 *value = (const void *)&arg.totals + index_of(attr);
+	struct omega_instance *instance = instance_of(dev);
+	const u64 *total = (const void *)&instance->post + index_of(attr);
+	u64 value;
 
-	omega_host_totals(NULL, &arg);
-	return sysfs_emit(buf, "%llu\n", *value);
+	spin_lock(&instance->lock);
+	value = *total;
+	spin_unlock(&instance->lock);
+	return sysfs_emit(buf, "%llu\n", value);
 }
 
 static struct attribute *statistics_attrs[] = {
-	OMEGA_ATTR(requests, counter_show, COUNTER(requests)),
-	OMEGA_ATTR(granted, counter_show, COUNTER(granted)),
-	OMEGA_ATTR(blocked, counter_show, COUNTER(blocked)),
-	OMEGA_ATTR(unreachable, counter_show, COUNTER(unreachable)),
-	OMEGA_ATTR(withdrawn, counter_show, COUNTER(withdrawn)),
-	OMEGA_ATTR(released, counter_show, COUNTER(released)),
-	OMEGA_ATTR(active, counter_show, COUNTER(active)),
+	OMEGA_ATTR(requests, counter_show, COUNTER(counters.requests)),
+	OMEGA_ATTR(granted, counter_show, COUNTER(counters.granted)),
+	OMEGA_ATTR(blocked, counter_show, COUNTER(counters.blocked)),
+	OMEGA_ATTR(unreachable, counter_show, COUNTER(counters.unreachable)),
+	OMEGA_ATTR(withdrawn, counter_show, COUNTER(counters.withdrawn)),
+	OMEGA_ATTR(released, counter_show, COUNTER(counters.released)),
+	OMEGA_ATTR(active, counter_show, COUNTER(counters.active)),
+	OMEGA_ATTR(waited, counter_show, COUNTER(waited)),
+	OMEGA_ATTR(wait_ns, counter_show, COUNTER(wait_ns)),
 	OMEGA_ATTR(messages, total_show, TOTAL(messages)),
 	OMEGA_ATTR(bytes, total_show, TOTAL(bytes)),
 	OMEGA_ATTR(dropped_bytes, total_show, TOTAL(dropped_bytes)),
 	NULL
 };
 
-static struct omega_stage_state stage_state(struct device_attribute *attr)
+static struct omega_stage_state stage_state(struct device *dev, struct device_attribute *attr)
 {
 	struct omega_stage_state stages[OMEGA_MAX_STAGES];
 	struct omega_view view = { .stages = stages };
 
-	omega_fabric_snapshot(omega_dev.fabric, NULL, &view);
+	omega_fabric_snapshot(&instance_of(dev)->fabric, NULL, &view);
 	return stages[index_of(attr)];
 }
 
 static ssize_t blocked_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%llu\n", stage_state(attr).blocked);
+	return sysfs_emit(buf, "%llu\n", stage_state(dev, attr).blocked);
 }
 
 static ssize_t busy_links_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%u\n", stage_state(attr).busy_links);
+	return sysfs_emit(buf, "%u\n", stage_state(dev, attr).busy_links);
 }
 
-struct stage_directory {
+static ssize_t waited_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	u64 waited[OMEGA_MAX_STAGES];
+	struct omega_view view = { .stage_waited = waited };
+
+	omega_fabric_snapshot(&instance_of(dev)->fabric, NULL, &view);
+	return sysfs_emit(buf, "%llu\n", waited[index_of(attr)]);
+}
+
+static const struct attribute_group top_group = { .attrs = top_attrs };
+static const struct attribute_group statistics_group = {
+	.name = "statistics",
+	.attrs = statistics_attrs,
+};
+
+/* All instances share these, and each shows as many as it has stages. */
+static struct stage_directory {
 	char name[sizeof("stage255")];
 	struct omega_attribute blocked;
 	struct omega_attribute busy_links;
-	struct attribute *attrs[3];
+	struct omega_attribute waited;
+	struct attribute *attrs[4];
 	struct attribute_group group;
-};
+} stage_directories[OMEGA_MAX_STAGES];
 
-static const struct attribute_group *stage_group(struct stage_directory *dir, u8 stage)
+static void __init init_stage_directory(struct stage_directory *dir, u8 stage)
 {
 	*dir = (struct stage_directory) {
 		.blocked = { __ATTR_RO(blocked), stage },
 		.busy_links = { __ATTR_RO(busy_links), stage },
-		.attrs = { &dir->blocked.dev_attr.attr, &dir->busy_links.dev_attr.attr },
+		.waited = { __ATTR_RO(waited), stage },
+		.attrs = {
+			&dir->blocked.dev_attr.attr, &dir->busy_links.dev_attr.attr,
+			&dir->waited.dev_attr.attr,
+		},
 		.group = { .name = dir->name, .attrs = dir->attrs },
 	};
 	snprintf(dir->name, sizeof(dir->name), "stage%u", stage);
-	return &dir->group;
 }
 
-/* Called once, when the shared fabric has been made. */
-const struct attribute_group **omega_sysfs_groups(void)
+/* So that the maker can open link_mbps to write. */
+static void get_ownership(OMEGA_CLASS_CONST struct device *dev, kuid_t *uid, kgid_t *gid)
 {
-	static const struct attribute_group top = { .attrs = top_attrs };
-	static const struct attribute_group statistics = {
-		.name = "statistics",
-		.attrs = statistics_attrs,
-	};
-	static const struct attribute_group *groups[2 + OMEGA_MAX_STAGES + 1] = {
-		&top, &statistics
-	};
-	static struct stage_directory stages[OMEGA_MAX_STAGES];
+	*uid = instance_of(dev)->maker;
+}
 
-	for (u32 stage = 0; stage < omega_dev.fabric->geo.stages; stage++)
-		groups[2 + stage] = stage_group(&stages[stage], stage);
-	return groups;
+static struct class omega_class = { .name = "omega", .get_ownership = get_ownership };
+
+int __init omega_sysfs_init(void)
+{
+	for (u32 stage = 0; stage < OMEGA_MAX_STAGES; stage++)
+		init_stage_directory(&stage_directories[stage], stage);
+	return class_register(&omega_class);
+}
+
+void omega_sysfs_exit(void)
+{
+	class_unregister(&omega_class);
+}
+
+int omega_sysfs_add(struct omega_instance *instance, dev_t devt)
+{
+	const struct attribute_group **group = instance->groups;
+	struct device *device;
+
+	*group++ = &top_group;
+	*group++ = &statistics_group;
+	for (u32 stage = 0; stage < instance->fabric.geo.stages; stage++)
+		*group++ = &stage_directories[stage].group;
+
+	device = device_create_with_groups(&omega_class, NULL, devt, instance, instance->groups,
+					   "%s", instance->name);
+	if (!IS_ERR(device))
+		instance->device = device;
+	return PTR_ERR_OR_ZERO(device);
+}
+
+/* Returns once nobody is reading its files. */
+void omega_sysfs_remove(struct omega_instance *instance)
+{
+	device_unregister(instance->device);
 }

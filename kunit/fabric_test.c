@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "core/faults.h"
+#include "core/snapshot.h"
 #include "naive_fabric.h"
-#include "omega_fabric.h"
 
 #define MOST_ENTRIES	12
 
@@ -30,7 +31,7 @@ static struct twins *make_twins(struct kunit *test, const struct omega_network *
 	KUNIT_ASSERT_EQ(test, omega_geometry_init(&geo, network), 0);
 	twins->fabric = kunit_kzalloc(test, omega_fabric_size(&geo), GFP_KERNEL);
 	KUNIT_ASSERT_NOT_NULL(test, twins->fabric);
-	omega_fabric_init(twins->fabric, &geo);
+	omega_fabric_init(twins->fabric, &geo, NULL);
 	naive_fabric_init(test, &twins->naive, network);
 	prandom_seed_state(&twins->random, geo.links);
 	return twins;
@@ -87,6 +88,15 @@ static void draw_requests(struct twins *twins, u32 most)
 	}
 }
 
+static void claim_set(struct twins *twins, u32 count)
+{
+	const struct omega_claim claim = {
+		&twins->owner, NULL, twins->requests, twins->answers, count
+	};
+
+	omega_fabric_claim(twins->fabric, &claim, false);
+}
+
 static void claim_some(struct kunit *test, struct twins *twins)
 {
 	const struct omega_request *requests = twins->requests;
@@ -95,7 +105,7 @@ static void claim_some(struct kunit *test, struct twins *twins)
 	switch (random_below(&twins->random, 3)) {
 	case 0:
 		draw_requests(twins, 1);
-		omega_fabric_claim(twins->fabric, &twins->owner, requests, answers, false);
+		claim_set(twins, 1);
 		naive_claim(&twins->naive, requests, 1, twins->expected);
 		break;
 	case 1:
@@ -108,8 +118,7 @@ static void claim_some(struct kunit *test, struct twins *twins)
 		break;
 	default:
 		draw_requests(twins, 5);
-		omega_fabric_claim_set(twins->fabric, &twins->owner, requests, twins->count,
-				       answers, false);
+		claim_set(twins, twins->count);
 		naive_claim_set(&twins->naive, &twins->spare, requests, twins->count,
 				twins->expected);
 	}
@@ -147,7 +156,7 @@ static void change_fault(struct kunit *test, struct twins *twins)
 	const struct naive_wiring *wiring = &twins->naive.wiring;
 	const u32 stage = random_below(&twins->random, wiring->stages);
 	struct omega_fault faults[3], fault = { .kind = 1 + random_below(&twins->random, 2) };
-	const bool mend = omega_fabric_get_faults(twins->fabric, faults, 3) == 3;
+	const bool mend = omega_faults_list(twins->fabric, faults, 3) == 3;
 
 	if (mend)
 		fault = faults[random_below(&twins->random, 3)];
@@ -157,8 +166,9 @@ static void change_fault(struct kunit *test, struct twins *twins)
 		fault.index = stage * wiring->ports +
 			      random_below(&twins->random, wiring->ports / wiring->size[stage]);
 
-	KUNIT_ASSERT_LE(test, omega_fabric_set_faults(twins->fabric, mend ? OMEGA_FAULTS_CLEAR : 0,
-						      &fault, 1), mend ? 2 : 3);
+	KUNIT_ASSERT_LE(test, omega_faults_change(twins->fabric, &twins->fabric->lasting,
+						  mend ? OMEGA_FAULTS_CLEAR : 0, &fault, 1),
+			mend ? 2 : 3);
 	naive_fault(&twins->naive, &fault, !mend);
 }
 
@@ -217,8 +227,7 @@ static void exactly_4096_permutations_of_8_pass(struct kunit *test)
 
 	for (u32 rank = 0; rank < 40320; rank++) {
 		unrank(rank, twins->requests);
-		omega_fabric_claim_set(twins->fabric, &twins->owner, twins->requests, 8,
-				       twins->answers, false);
+		claim_set(twins, 8);
 		if (twins->answers[0].status != OMEGA_GRANTED)
 			continue;
 		passed++;

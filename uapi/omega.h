@@ -768,6 +768,7 @@ struct omega_deliver {
 
 #define OMEGA_IOC_DELIVER	_IOWR(OMEGA_IOC_MAGIC, 0x15, struct omega_deliver)
 
+#include "omega_net.h"
 #include "omega_sim.h"
 
 #endif /* _UAPI_OMEGA_H */

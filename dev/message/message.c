@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/*
- * The memory of messages. They outlive their sender, so the module's budget pays
- * for them; a listener's queue is what bounds them.
- */
+/* The memory of messages. They outlive their sender's file, but its user still pays. */
 #include <linux/uaccess.h>
 
 #include "dev/message/message.h"
@@ -22,31 +19,37 @@ static size_t block_bytes(u32 fanout, u32 length)
 }
 
 /* Copies in what @send describes, addressed to the destinations of its circuit. */
-struct omega_message *omega_message_new(struct omega_file *from, const struct omega_send *send)
+struct omega_message *omega_message_new(struct omega_file *from, const struct omega_owner *owner,
+					const struct omega_send *send)
 {
-	const struct omega_owner *owner = &from->client.owner;
+	struct omega_budget *budget = &from->account->messages;
+	struct omega_fabric *fabric = from->client.fabric;
 	struct omega_message *message;
 	int fanout, err;
 
-	fanout = omega_fabric_destinations(omega_dev.fabric, owner, send->handle, NULL);
+	fanout = omega_fabric_destinations(fabric, owner, send->handle, NULL);
 	if (fanout < 0)
 		return ERR_PTR(fanout);
-	message = omega_budget_alloc_raw(&omega_dev.budget, block_bytes(fanout, send->length));
+	message = omega_budget_alloc_raw(budget, block_bytes(fanout, send->length));
 	if (IS_ERR(message))
 		return message;
 
 	kref_get(&from->refs);
 	refcount_set(&message->refs, 1);
 	message->from = from;
+	message->owner = owner;
+	message->handle = send->handle;
+	message->turn = NULL;
+	message->flying = false;
 	message->length = send->length;
-	message->src = omega_handle_src(omega_dev.fabric, send->handle);
+	message->src = omega_handle_src(fabric, send->handle);
 	message->stream = send->flags & (OMEGA_MESSAGE_MORE | OMEGA_MESSAGE_CONTINUES);
 	message->fanout = fanout;
 	message->dsts = (u16 *)&message->deliveries[fanout];
 	if (send->length <= INLINE_BYTES)
 		message->data = &message->dsts[fanout];
 	else
-		message->data = omega_budget_alloc_raw(&omega_dev.budget, send->length);
+		message->data = omega_budget_alloc_raw(budget, send->length);
 
 	/* A handle is never reused, so if the circuit is still there, its fanout is the same. */
 	if (IS_ERR(message->data))
@@ -54,8 +57,7 @@ struct omega_message *omega_message_new(struct omega_file *from, const struct om
 	else if (copy_from_user(message->data, u64_to_user_ptr(send->data), send->length))
 		err = -EFAULT;
 	else
-		err = omega_fabric_destinations(omega_dev.fabric, owner, send->handle,
-						message->dsts);
+		err = omega_fabric_destinations(fabric, owner, send->handle, message->dsts);
 	if (err < 0) {
 		omega_message_put(message);
 		return ERR_PTR(err);
@@ -66,11 +68,13 @@ struct omega_message *omega_message_new(struct omega_file *from, const struct om
 /* May sleep. */
 void omega_message_put(struct omega_message *message)
 {
+	struct omega_file *from = message->from;
+	struct omega_budget *budget = &from->account->messages;
+
 	if (!refcount_dec_and_test(&message->refs))
 		return;
 	if (message->length > INLINE_BYTES)
-		omega_budget_free(&omega_dev.budget, message->data, message->length);
-	omega_file_put(message->from);
-	omega_budget_free(&omega_dev.budget, message,
-			  block_bytes(message->fanout, message->length));
+		omega_budget_free(budget, message->data, message->length);
+	omega_budget_free(budget, message, block_bytes(message->fanout, message->length));
+	omega_file_put(from);
 }

@@ -10,6 +10,7 @@
 #include <linux/futex.h>
 #include <linux/minmax.h>
 #include <linux/sched/signal.h>
+#include <linux/timekeeping.h>
 
 #include "core/cmd.h"
 #include "embedded.h"
@@ -18,17 +19,17 @@
 /* The host's functions have the arguments that the module needs. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#define NSEC_PER_SEC	1000000000
-
 /**
  * struct omega_embedded - one session's engine
  * @client: its state
+ * @budget: the memory of its fabric
  * @interrupt: stands for a pending signal
- * @sleepers: threads in omega_host_wait()
+ * @sleepers: threads in omega_host_sleep()
  * @wakeups: the futex that they sleep on
  */
 struct omega_embedded {
 	struct omega_client client;
+	struct omega_budget budget;
 	atomic_bool interrupt;
 	atomic_uint sleepers;
 	atomic_uint wakeups;
@@ -41,14 +42,24 @@ struct omega_embedded *omega_embedded_open(void)
 {
 	struct omega_embedded *engine = calloc(1, sizeof(*engine));
 
-	if (engine)
-		omega_cmd_open(&engine->client, NULL, NULL);
+	if (engine) {
+		engine->budget.limit = OMEGA_FILE_BYTES;
+		omega_cmd_open(&engine->client, NULL);
+	}
 	return engine;
+}
+
+static void free_fabric(struct omega_fabric *fabric)
+{
+	omega_fabric_destroy(fabric);
+	omega_budget_free(fabric->budget, fabric, omega_fabric_size(&fabric->geo));
 }
 
 void omega_embedded_close(struct omega_embedded *engine)
 {
 	omega_cmd_close(&engine->client);
+	if (engine->client.fabric)
+		free_fabric(engine->client.fabric);
 	free(engine);
 }
 
@@ -64,8 +75,16 @@ int omega_embedded_call(struct omega_embedded *engine, unsigned long command, vo
 	return omega_result(err);
 }
 
-static void wake(struct omega_embedded *engine)
+/* All the sleepers of a session are one: omega_interrupt() must reach each of them. */
+void *omega_host_sleeper(void)
 {
+	return current;
+}
+
+void omega_host_wake(void *sleeper)
+{
+	struct omega_embedded *engine = sleeper;
+
 	engine->wakeups++;
 	if (engine->sleepers)
 		syscall(SYS_futex, &engine->wakeups, FUTEX_WAKE_PRIVATE, INT_MAX);
@@ -74,7 +93,7 @@ static void wake(struct omega_embedded *engine)
 void omega_embedded_interrupt(struct omega_embedded *engine)
 {
 	engine->interrupt = true;
-	wake(engine);
+	omega_host_wake(engine);
 }
 
 bool omega_embedded_interrupted(void)
@@ -82,35 +101,50 @@ bool omega_embedded_interrupted(void)
 	return current && current->interrupt;
 }
 
-static u64 now_ns(void)
+int omega_host_sleep(const bool *done, u64 deadline)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (u64)now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
-int omega_host_wait(struct omega_client *client, u32 changes, u64 *timeout_ns)
-{
-	const struct timespec timeout = {
-		.tv_sec = min(*timeout_ns / NSEC_PER_SEC, INT_MAX),
-		.tv_nsec = *timeout_ns % NSEC_PER_SEC,
+	const struct timespec until = {
+		.tv_sec = min(deadline / NSEC_PER_SEC, INT_MAX),
+		.tv_nsec = deadline % NSEC_PER_SEC,
 	};
-	u64 slept = now_ns();
 	unsigned int wakeups;
 	bool signalled = false;
 
 	current->sleepers++;
 	wakeups = current->wakeups;
-	if (omega_fabric_changes(client->fabric) == changes && !current->interrupt)
-		signalled = syscall(SYS_futex, &current->wakeups, FUTEX_WAIT_PRIVATE, wakeups,
-				    &timeout) && errno == EINTR;
+	if (!READ_ONCE(*done) && !current->interrupt)
+		signalled = syscall(SYS_futex, &current->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
+				    &until, NULL, FUTEX_BITSET_MATCH_ANY) && errno == EINTR;
 	current->sleepers--;
+	return signalled || current->interrupt ? -EINTR : 0;
+}
 
-	slept = now_ns() - slept;
-	if (*timeout_ns != OMEGA_FOREVER)
-		*timeout_ns -= min(slept, *timeout_ns);
-	return signalled ? -EINTR : 0;
+int omega_host_make_private(struct omega_client *client, const struct omega_geometry *geo)
+{
+	struct omega_fabric *fabric = omega_budget_alloc(&current->budget, omega_fabric_size(geo));
+	int err;
+
+	if (IS_ERR(fabric))
+		return PTR_ERR(fabric);
+	omega_fabric_init(fabric, geo, &current->budget);
+	err = omega_client_attach(client, fabric);
+	if (err)
+		free_fabric(fabric);
+	return err;
+}
+
+int omega_host_use_default(struct omega_client *client)
+{
+	return -ENODEV;
+}
+
+void omega_host_describe(struct omega_client *client, struct omega_info *info)
+{
+}
+
+bool omega_host_may_break(const struct omega_client *client)
+{
+	return true;
 }
 
 void omega_host_answered(struct omega_client *client, const struct omega_request *requests,
@@ -118,31 +152,43 @@ void omega_host_answered(struct omega_client *client, const struct omega_request
 {
 }
 
-void omega_host_released(struct omega_client *client, const u64 *handles, u32 count)
+void omega_host_released(struct omega_client *client, const u64 *handles, u32 count, u32 flags)
 {
-	wake(current);
 }
 
 void omega_host_faulted(struct omega_client *client, u32 flags, const struct omega_fault *faults,
 			u32 count)
 {
-	wake(current);
 }
 
-void omega_host_describe(struct omega_info *info)
-{
-}
-
-/* Messages need the shared fabric, so the table refuses these before they are reached. */
-static int no_messages(struct omega_client *client, union omega_arg *arg)
+/* The rest needs a shared fabric, which lives in the kernel. */
+int omega_host_poll(struct omega_client *client, const struct omega_claim *claim)
 {
 	return -EOPNOTSUPP;
 }
 
-#define __no_messages __attribute__((alias("no_messages")))
+bool omega_host_collect(struct omega_client *client, const struct omega_claim *claim)
+{
+	return false;
+}
 
-int omega_host_listen(struct omega_client *client, union omega_arg *arg) __no_messages;
-int omega_host_send(struct omega_client *client, union omega_arg *arg) __no_messages;
-int omega_host_receive(struct omega_client *client, union omega_arg *arg) __no_messages;
-int omega_host_drain(struct omega_client *client, union omega_arg *arg) __no_messages;
-int omega_host_totals(struct omega_client *client, union omega_arg *arg) __no_messages;
+void omega_host_stop_polling(struct omega_client *client)
+{
+}
+
+static int kernel_only(struct omega_client *client, union omega_arg *arg)
+{
+	return -EOPNOTSUPP;
+}
+
+#define __kernel_only __attribute__((alias("kernel_only")))
+
+int omega_host_create(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_join(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_users(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_listen(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_send(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_receive(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_drain(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_totals(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_deliver(struct omega_client *client, union omega_arg *arg) __kernel_only;

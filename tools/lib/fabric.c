@@ -60,6 +60,15 @@ int omega_connect_set(struct omega *session, const struct omega_request *request
 	return omega_call(session, OMEGA_IOC_CONNECT_BATCH, &batch);
 }
 
+int omega_connect_poll(struct omega *session, const struct omega_request *requests,
+		       uint32_t count, struct omega_answer *answers)
+{
+	struct omega_connect_batch batch = batch_of(requests, count, answers);
+
+	batch.flags = OMEGA_BATCH_ALL_OR_NONE | OMEGA_BATCH_POLL;
+	return omega_call(session, OMEGA_IOC_CONNECT_BATCH, &batch);
+}
+
 int omega_release(struct omega *session, uint64_t handle)
 {
 	struct omega_release release = { .size = sizeof(release), .handle = handle };
@@ -105,23 +114,41 @@ int omega_set_faults(struct omega *session, uint32_t flags, const struct omega_f
 	return omega_call(session, OMEGA_IOC_SET_FAULTS, &list);
 }
 
+/* Repeats a call that lists things until all fit, as others may add some meanwhile. */
+static void *get_list(struct omega *session, unsigned long command, void *argument, __u64 *array,
+		      uint32_t *count, const uint32_t *total, size_t item_size)
+{
+	void *items = NULL;
+
+	do {
+		free(items);
+		*count = *total + 16;
+		items = calloc(*count, item_size);
+		*array = (uintptr_t)items;
+		if (!items || omega_call(session, command, argument)) {
+			free(items);
+			return NULL;
+		}
+	} while (*total > *count);
+	return items;
+}
+
 struct omega_fault *omega_get_faults(struct omega *session, uint32_t *count)
 {
 	struct omega_faults list = { .size = sizeof(list) };
-	struct omega_fault *faults = NULL;
-
-	/* Others may add faults between one call and the next. */
-	do {
-		free(faults);
-		list.count = list.total + 16;
-		faults = calloc(list.count, sizeof(*faults));
-		list.faults = (uintptr_t)faults;
-		if (!faults || omega_call(session, OMEGA_IOC_GET_FAULTS, &list)) {
-			free(faults);
-			return NULL;
-		}
-	} while (list.total > list.count);
+	struct omega_fault *faults = get_list(session, OMEGA_IOC_GET_FAULTS, &list, &list.faults,
+					      &list.count, &list.total, sizeof(*faults));
 
 	*count = list.total;
 	return faults;
+}
+
+struct omega_user *omega_get_users(struct omega *session, struct omega_users *totals)
+{
+	struct omega_users list = { .size = sizeof(list) };
+	struct omega_user *users = get_list(session, OMEGA_IOC_USERS, &list, &list.users,
+					    &list.count, &list.total, sizeof(*users));
+
+	*totals = list;
+	return users;
 }

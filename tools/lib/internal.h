@@ -4,9 +4,24 @@
 #define LIBOMEGA_INTERNAL_H
 
 #include <errno.h>
+#include <stdatomic.h>
 
 #include "core/geometry.h"
 #include "libomega.h"
+
+/**
+ * struct omega - a session
+ * @fd: the device, or -1
+ * @embedded: the engine in its place, or NULL
+ * @name: of its fabric; empty if that is private
+ * @dropped: its lost messages that omega_drain() has reported
+ */
+struct omega {
+	int fd;
+	struct omega_embedded *embedded;
+	char name[OMEGA_NAME_BYTES];
+	_Atomic uint64_t dropped;
+};
 
 const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring);
 

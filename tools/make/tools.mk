@@ -6,7 +6,7 @@ WERROR ?= -Werror
 PKG_CONFIG ?= pkg-config
 
 SONAME := libomega.so.$(firstword $(subst ., ,$(VERSION)))
-TOOL_PACKAGES := gcc libc6-dev pkgconf libjansson-dev libcairo2-dev
+TOOL_PACKAGES := gcc libc6-dev pkgconf libjansson-dev libcairo2-dev libpng-dev
 
 PORTABLE_SRCS := $(filter-out omega_mod.c,$(wildcard omega_*.c core/*.c sim/*.c sim/*/*.c))
 LIB_SRCS := $(PORTABLE_SRCS) $(wildcard tools/lib/*.c tools/lib/*/*.c)
@@ -22,8 +22,8 @@ BASE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 ENGINE_FLAGS := -I. -Itools/lib/compat -fno-strict-aliasing
 # The kernel's dialect, in which the portable sources are written and tuned.
 KERNEL_FLAGS := -Wno-unused-parameter -Wno-sign-compare -fno-tree-vectorize
-CTL_CFLAGS = $(shell $(PKG_CONFIG) --cflags jansson cairo)
-CTL_LIBS = $(shell $(PKG_CONFIG) --libs jansson cairo)
+CTL_CFLAGS = $(shell $(PKG_CONFIG) --cflags jansson cairo libpng)
+CTL_LIBS = $(shell $(PKG_CONFIG) --libs jansson cairo libpng)
 
 $(LIB_OBJS): OWN_FLAGS += $(ENGINE_FLAGS) -Itools/lib
 $(LIB_OBJS): OWN_FLAGS += -fPIC -fvisibility=hidden -fno-semantic-interposition

@@ -31,7 +31,7 @@ static void forget_the_host(const struct call *call)
 
 	/* Only the module has messages and a limit for all files together. */
 	if (call->command == OMEGA_IOC_INFO) {
-		info->features &= ~OMEGA_FEATURE_MESSAGES;
+		info->features &= OMEGA_FEATURE_FABRIC | OMEGA_FEATURE_SIMULATE;
 		info->link_mbps = 0;
 		info->max_message = 0;
 		info->queue_bytes = 0;

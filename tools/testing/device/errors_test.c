@@ -8,6 +8,7 @@
 #include "raw.h"
 
 #define BAD_POINTER	16
+#define FIRST_SIM_SIZE	272
 
 static const unsigned int commands[] = {
 	OMEGA_IOC_INFO, OMEGA_IOC_PRIVATE, OMEGA_IOC_CONNECT, OMEGA_IOC_RELEASE,
@@ -72,7 +73,7 @@ TEST(every_command_checks_size_flags_and_pointer)
 
 		CHECK_ERRNO(ioctl(fd, commands[i], NULL), EFAULT);
 		CHECK_ERRNO(ioctl(fd, commands[i], words), EINVAL);
-		words[0] = size - 1;
+		words[0] = (commands[i] == OMEGA_IOC_SIMULATE ? FIRST_SIM_SIZE : size) - 1;
 		CHECK_ERRNO(ioctl(fd, commands[i], words), EINVAL);
 		words[0] = size + 16;
 		CHECK_ERRNO(ioctl(fd, commands[i], words), EFAULT);

@@ -13,7 +13,6 @@
 #define __release(lock)		((void)0)
 #define noinline		__attribute__((__noinline__))
 #define fallthrough		__attribute__((__fallthrough__))
-#define ____cacheline_aligned_in_smp
 
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
