@@ -131,3 +131,29 @@ struct omega_fan omega_geometry_fan(const struct omega_geometry *geo, u32 link)
 	/* If the window starts inside the path number, its first bits are free. */
 	return (struct omega_fan) { path, geo->paths, free, omega_low_bits(route, bits), free };
 }
+
+/* How many switches of @stage can be reached from ports 0 to @sources - 1. */
+u32 omega_geometry_switches(const struct omega_geometry *geo, u32 stage, u32 sources)
+{
+	const u32 bits = omega_source_bits(geo, stage + 1);
+
+	/* A row is what is left of the source, and then outputs, which can be any. */
+	return min(sources, 1U << bits) << (geo->port_bits - geo->digit_bits[stage] - bits);
+}
+
+void omega_geometry_mirror(struct omega_geometry *mirror, const struct omega_geometry *geo)
+{
+	*mirror = *geo;
+	for (u32 stage = 0; stage < geo->stages; stage++) {
+		mirror->digit_bits[stage] = geo->digit_bits[geo->stages - 1 - stage];
+		mirror->shift[stage + 1] = mirror->shift[stage] - mirror->digit_bits[stage];
+	}
+}
+
+/* Fills in each port's number in the mirror. */
+void omega_geometry_mirror_ports(const struct omega_geometry *geo, u16 *mirrored)
+{
+	mirrored[0] = 0;
+	for (u32 port = 1; port < geo->network.ports; port++)
+		mirrored[port] = mirrored[port / 2] / 2 + port % 2 * geo->network.ports / 2;
+}

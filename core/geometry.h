@@ -12,6 +12,7 @@
 #ifndef OMEGA_GEOMETRY_H
 #define OMEGA_GEOMETRY_H
 
+#include <linux/bitops.h>
 #include <linux/errno.h>
 #include <linux/nospec.h>
 #include <linux/types.h>
@@ -26,8 +27,8 @@
  * @links: (stages + 1) * ports
  * @port_bits: log2(ports)
  * @path_bits: log2(paths)
- * @digit_bits: for each stage, log2 of the size of its switches
- * @shift: for each level, the bits of a route to the right of the window
+ * @digit_bits: for each stage, log2 of the size of its switches; 0 after the last
+ * @shift: for each level, the bits of a route to the right of the window; likewise
  */
 struct omega_geometry {
 	struct omega_network network;
@@ -36,8 +37,8 @@ struct omega_geometry {
 	u32 links;
 	u32 port_bits;
 	u32 path_bits;
-	u8 digit_bits[OMEGA_MAX_STAGES];
-	u8 shift[OMEGA_MAX_STAGES + 1];
+	u8 digit_bits[OMEGA_MAX_STAGES + 1];
+	u8 shift[OMEGA_MAX_STAGES + 2];
 };
 
 int omega_geometry_init(struct omega_geometry *geo, const struct omega_network *network);
@@ -76,6 +77,22 @@ static inline u32 omega_low_bits(u64 word, u32 bits)
 static inline u64 omega_route(const struct omega_geometry *geo, u32 src, u32 path, u32 dst)
 {
 	return (u64)(src << geo->path_bits | path) << geo->port_bits | dst;
+}
+
+/* The same from a destination @tag. Any bits of @src above a port's stay above the route. */
+static inline u64 omega_tag_route(const struct omega_geometry *geo, u32 src, u32 tag)
+{
+	return (u64)src << geo->shift[0] | tag;
+}
+
+static inline u32 omega_route_source(const struct omega_geometry *geo, u64 route)
+{
+	return route >> geo->shift[0];
+}
+
+static inline u32 omega_tag_path(const struct omega_geometry *geo, u32 tag)
+{
+	return tag >> geo->port_bits;
 }
 
 /* Level 0 is the source's own line, and level s + 1 leaves stage s. */
@@ -157,6 +174,124 @@ static inline u32 omega_shuffle(const struct omega_geometry *geo, u32 stage, u32
 	return omega_low_bits(line << bits, geo->port_bits) | line >> (geo->port_bits - bits);
 }
 
+/*
+ * What follows is for loops over one level or stage, which keep its wiring in registers.
+ * They may have several planes side by side, numbered in the bits above a line's.
+ */
+
+/* What omega_route_line() needs for one level. The level after the last repeats it. */
+struct omega_window {
+	u32 shift;
+	u32 source_shift;
+	u32 last_line;
+};
+
+static __always_inline struct omega_window omega_window(const struct omega_geometry *geo, u32 level)
+{
+	return (struct omega_window) { geo->shift[level], geo->shift[0], geo->network.ports - 1 };
+}
+
+/* If @planes, the line is in the plane of the route's source. */
+static __always_inline u32 omega_window_line(const struct omega_window *window, u64 route,
+					     bool planes)
+{
+	const u32 plane = planes ? (u32)(route >> window->source_shift) & ~window->last_line : 0;
+
+	return plane | ((u32)(route >> window->shift) & window->last_line);
+}
+
+/**
+ * struct omega_exchange - the shuffle and the switches of one stage
+ * @unit: a power of two by which every line is multiplied, in and out, so that a line
+ *	can be an offset in an array
+ * @size: of a switch
+ * @digit_bits: its log2
+ * @lines: mask of the bits of a line
+ * @outputs: mask of the bits of a line that are a switch's output
+ * @turn: how far to rotate a tag to bring this stage's output to those bits
+ * @input_shift: where a switch's input is in the line that feeds it
+ *
+ * After the last stage comes one that leads each line straight on.
+ */
+struct omega_exchange {
+	u32 unit;
+	u32 size;
+	u32 digit_bits;
+	u32 lines;
+	u32 outputs;
+	u32 turn;
+	u32 input_shift;
+};
+
+static __always_inline struct omega_exchange omega_exchange(const struct omega_geometry *geo, u32 stage,
+						      u32 unit_bits)
+{
+	const u32 bits = geo->digit_bits[stage];
+
+	return (struct omega_exchange) {
+		.unit = 1U << unit_bits,
+		.size = 1U << bits,
+		.digit_bits = bits,
+		.lines = (geo->network.ports - 1) << unit_bits,
+		.outputs = ((1U << bits) - 1) << unit_bits,
+		.turn = (geo->shift[stage + 1] - unit_bits) % 32,
+		.input_shift = geo->port_bits - bits + unit_bits,
+	};
+}
+
+/* Line 0 of the plane that @line is in. */
+static __always_inline u32 omega_exchange_plane(const struct omega_exchange *stage, u32 line)
+{
+	return line & ~stage->lines;
+}
+
+/* Which input of its switch @line feeds. */
+static __always_inline u32 omega_exchange_input(const struct omega_exchange *stage, u32 line)
+{
+	return (line & stage->lines) >> stage->input_shift;
+}
+
+/* The line, within its plane, that leaves output 0 of the switch that @line feeds. */
+static __always_inline u32 omega_exchange_first_output(const struct omega_exchange *stage, u32 line)
+{
+	return line * stage->size & stage->lines;
+}
+
+/* From there to the output that a destination @tag asks for. Its higher bits are ignored. */
+static __always_inline u32 omega_exchange_to_output(const struct omega_exchange *stage, u32 tag)
+{
+	return ror32(tag, stage->turn) & stage->outputs;
+}
+
+/* The line that feeds input 0 of the switch that @line, of plane 0, leaves. */
+static __always_inline unsigned long omega_exchange_first_input(const struct omega_exchange *stage,
+							     unsigned long line)
+{
+	return line >> stage->digit_bits & -(unsigned long)stage->unit;
+}
+
+/* From there to the line that feeds @input. */
+static __always_inline u32 omega_exchange_to_input(const struct omega_exchange *stage, u32 input)
+{
+	return input * ((stage->lines + stage->unit) >> stage->digit_bits);
+}
+
+/*
+ * Read from right to left with every line's number written backwards, an Omega network
+ * is an Omega network again: its mirror.
+ */
+void omega_geometry_mirror(struct omega_geometry *mirror, const struct omega_geometry *geo);
+void omega_geometry_mirror_ports(const struct omega_geometry *geo, u16 *mirrored);
+
+/* The way back to @src: the inputs that @tag met, backwards, which are path number and source. */
+static inline u32 omega_mirror_tag(const struct omega_geometry *geo, const u16 *mirrored, u32 src,
+				   u32 tag)
+{
+	const u32 path = mirrored[omega_tag_path(geo, tag)] >> (geo->port_bits - geo->path_bits);
+
+	return omega_route(geo, 0, path, mirrored[src]);
+}
+
 /* How many of a source's last bits are still in the window at @level. */
 static inline u32 omega_source_bits(const struct omega_geometry *geo, u32 level)
 {
@@ -180,5 +315,6 @@ struct omega_fan {
 };
 
 struct omega_fan omega_geometry_fan(const struct omega_geometry *geo, u32 link);
+u32 omega_geometry_switches(const struct omega_geometry *geo, u32 stage, u32 sources);
 
 #endif /* OMEGA_GEOMETRY_H */

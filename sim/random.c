@@ -3,11 +3,13 @@
 #include <linux/math64.h>
 
 #include "sim/random.h"
-#include "uapi/omega.h"
 
 /* Bits after the point. */
 #define LOG_POINT	27
 #define SCALE_POINT	16
+
+/* A longer mean gap would overflow, and no run could tell the difference. */
+#define MAX_MEAN_GAP	BIT_ULL(47)
 
 #define LN2		2977044472U	/* times 2^32 */
 
@@ -29,13 +31,13 @@ static u64 fixed_log2(u64 number)
 }
 
 /* The geometric distribution, by inversion: -log2 of a uniform number, scaled. */
-u32 omega_sim_gaps_compute(const struct sim_gaps *gaps, u32 bits)
+u32 omega_sim_gaps_compute(const struct sim_gaps *gaps, u64 scale, u32 bits)
 {
 	const u32 whole = __fls(bits | 1), fraction = (bits | 1) << (31 - whole) << 1;
 	const u32 *step = &gaps->log2[fraction >> (32 - SIM_LOG_STEP_BITS)];
 	const u32 part = step[0] + sim_below(fraction << SIM_LOG_STEP_BITS, step[1] - step[0]);
 	const u32 minus_log2 = ((32 - whole) << LOG_POINT) - part - 1;
-	const u64 gap = mul_u64_u32_shr(gaps->scale, minus_log2, 32);
+	const u64 gap = mul_u64_u32_shr(scale, minus_log2, 32);
 
 	return min_t(u64, gap >> (LOG_POINT + SCALE_POINT - 32), U32_MAX);
 }
@@ -67,33 +69,37 @@ static void fill_table(struct sim_gaps *gaps)
 	const u32 range = BIT(32 - SIM_GAP_TABLE_BITS);
 
 	for (u32 i = 0; i < ARRAY_SIZE(gaps->table); i++) {
-		const u32 longest = omega_sim_gaps_compute(gaps, i * range);
-		const u32 shortest = omega_sim_gaps_compute(gaps, i * range + range - 1);
+		const u32 longest = omega_sim_gaps_compute(gaps, gaps->scale, i * range);
+		const u32 shortest = omega_sim_gaps_compute(gaps, gaps->scale, (i + 1) * range - 1);
 
 		gaps->table[i] = longest == shortest && longest < SIM_GAP_UNKNOWN ? longest :
 										    SIM_GAP_UNKNOWN;
 	}
 }
 
-/* Sets up for a packet in each cycle with chance p = @load / @length. */
-void omega_sim_gaps_init(struct sim_gaps *gaps, u32 load, u32 length)
+/* The scale for a packet in each cycle with chance p = @chances / @out_of. */
+u64 omega_sim_gaps_scale(u32 chances, u64 out_of)
 {
-	const u64 one = (u64)OMEGA_SIM_ONE * length;
+	u64 whole, rest;
+
+	if (chances == out_of)
+		return 0;
+	if (chances > out_of >> 8)
+		return div64_u64(BIT_ULL(LOG_POINT + SCALE_POINT),
+				 fixed_log2(out_of) - fixed_log2(out_of - chances));
+
+	/* Those two would cancel. 1 / -ln(1 - p) is 1 / p - 1 / 2, within p / 12. */
+	whole = div64_u64_rem(out_of, chances, &rest);
+	return mul_u64_u32_shr((min(whole, MAX_MEAN_GAP) << SCALE_POINT) +
+			       div_u64(rest << SCALE_POINT, chances) - BIT(SCALE_POINT - 1), LN2, 32);
+}
+
+void omega_sim_gaps_init(struct sim_gaps *gaps, u64 scale)
+{
 	const u32 steps = ARRAY_SIZE(gaps->log2) - 1;
 
 	for (u32 i = 0; i <= steps; i++)
 		gaps->log2[i] = fixed_log2(steps + i) - (SIM_LOG_STEP_BITS << LOG_POINT);
-
-	if (load == one) {
-		gaps->scale = 0;
-	} else if (load > one >> 8) {
-		gaps->scale = div64_u64(BIT_ULL(LOG_POINT + SCALE_POINT),
-					fixed_log2(one) - fixed_log2(one - load));
-	} else {
-		/* Those two would cancel. 1 / -ln(1 - p) is 1 / p - 1 / 2, within p / 12. */
-		u64 cycles = div_u64(one << SCALE_POINT, load) - BIT(SCALE_POINT - 1);
-
-		gaps->scale = mul_u64_u32_shr(cycles, LN2, 32);
-	}
+	gaps->scale = scale;
 	fill_table(gaps);
 }

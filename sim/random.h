@@ -22,8 +22,9 @@ struct sim_gaps {
 	u8 table[1 << SIM_GAP_TABLE_BITS];
 };
 
-void omega_sim_gaps_init(struct sim_gaps *gaps, u32 load, u32 length);
-u32 omega_sim_gaps_compute(const struct sim_gaps *gaps, u32 bits);
+u64 omega_sim_gaps_scale(u32 chances, u64 out_of);
+void omega_sim_gaps_init(struct sim_gaps *gaps, u64 scale);
+u32 omega_sim_gaps_compute(const struct sim_gaps *gaps, u64 scale, u32 bits);
 u32 omega_sim_gaps_skip(const struct sim_gaps *gaps, u64 *random, u64 *birth, u32 stop);
 
 /* SplitMix64, a hashed counter, but for its last step, which leaves the top 31 bits alone. */
@@ -71,7 +72,7 @@ static __always_inline u64 sim_gap(const struct sim_gaps *gaps, u64 begun)
 
 	if (likely(gap != SIM_GAP_UNKNOWN))
 		return gap;
-	return omega_sim_gaps_compute(gaps, sim_random_finish(begun) >> 32);
+	return omega_sim_gaps_compute(gaps, gaps->scale, sim_random_finish(begun) >> 32);
 }
 
 #endif /* OMEGA_SIM_RANDOM_H */

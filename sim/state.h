@@ -1,23 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The state of one run. It has one owner, so nothing here is locked.
+ * The state of one simulated network. It has one owner, so nothing here is locked.
  *
  * A packet stays at one place in a pool for its whole life, and queues are
  * lists through that pool. All work is driven by lists of what can move, so a
  * cycle costs what happens in it, and one look at each source for every lap of
  * the calendar.
  *
- *	options.c	checks the request
- *	run.c		lays out memory and turns the clock
- *	traffic.c	who sends what, by which path
- *	trace.c		the same, from a trace
- *	queues.c	where the queues are
- *	buffered.c	moves packets between them
- *	contest.c	drop and retry
- *	memory.c	processors and memory modules
- *	combine.c	combining and splitting fetch-and-adds
+ *	options.c	checks a request
+ *	setup.c		lays out its memory
+ *	step.c		turns the clock
+ *	run.c		a timed run, a quota or a trace, made of those steps
  *	stats.c		means, intervals, percentiles and the verdict on saturation
  *	report.c	what goes back to the caller
+ *	arrays.c	copies the caller's arrays
+ *	flow/		the flow controls, which move packets: start at flow.h
+ *	traffic/	where packets come from, and what becomes of them
+ *	memory/		processors, memory modules and combining
  */
 #ifndef OMEGA_SIM_STATE_H
 #define OMEGA_SIM_STATE_H
@@ -28,10 +27,13 @@
 #include "core/geometry.h"
 #include "sim/random.h"
 #include "sim/stats.h"
+#include "sim/step.h"
 
 #define SIM_NEVER		U32_MAX
 #define SIM_CALENDAR_CYCLES	4096
 #define SIM_MODULE_SLOTS	4
+/* Output queues add a level for the destinations. */
+#define SIM_MAX_LEVELS		(OMEGA_MAX_STAGES + 2)
 /* Steps of work, each about one hop, between chances for other tasks to run. */
 #define SIM_WORK_PER_YIELD	16384
 
@@ -43,7 +45,7 @@
 
 /**
  * struct sim_packet - known by its place in the pool; 0 is none, and a scratch pad
- * @next: in its queue
+ * @next: in its queue; the flow control's to use, while the packet is inside
  * @tag: see above
  */
 struct sim_packet {
@@ -62,7 +64,7 @@ struct sim_times {
 };
 
 /**
- * struct sim_fifo - a list of packets
+ * struct sim_fifo - a list of packets, or of messages
  * @head: the oldest; means nothing if @tail is 0
  * @tail: the newest, or 0
  */
@@ -75,12 +77,14 @@ struct sim_fifo {
  * struct sim_source - where packets enter a network
  * @random: random traffic: its own stream, so that its packets do not depend
  *	on when the network takes them
- * @backlog: a trace or a memory module: packets that wait
+ * @backlog: messages, or a memory module's replies, that wait
  * @birth: when the next packet is or was made, or %SIM_NEVER if that is not
  *	known. Later ones do not exist yet, so an endless queue takes no memory.
  * @bits: random traffic: what picks the next packet's destination
+ * @uncut: messages: cycles of the first that are in no packet yet; 0 until it is begun
  * @due: when to look at it again; it sends nothing sooner
- * @next: 1 + the next line on its page of the calendar, 0, or %SIM_SOURCE_IDLE
+ * @next: 1 + the next port on its page of the calendar or among the parked, 0,
+ *	or %SIM_SOURCE_IDLE
  * @made: packets before the next one
  * @early: those of them that were made in the warm-up
  */
@@ -90,7 +94,10 @@ struct sim_source {
 		struct sim_fifo backlog;
 	};
 	u32 birth;
-	u32 bits;
+	union {
+		u32 bits;
+		u32 uncut;
+	};
 	u32 due;
 	u32 next;
 	u32 made;
@@ -98,74 +105,40 @@ struct sim_source {
 };
 
 /**
- * struct sim_level - the lines that leave one stage; level 0 leaves the sources
- * @queues: buffered: one a line
- * @ready: buffered: list of the queues that can take a packet that wants them
- * @ready_end: end of that list
- * @heads: buffered: list of the queues that have a new first packet
- * @heads_end: end of that list
- * @index: the level's number
- * @digit_bits: log2 of the size of the switches before this level
- * @shift: where their output is in a tag
- * @capacity: of each queue
- * @split: combining: the level of the mirror that a pair made here splits to reach
- * @transfers: buffered, long packets: ring of those crossing to this level
- * @transfers_begun: entries ever put in that ring
- * @transfers_ended: entries ever taken from it
- * @held_until: drop and retry, long packets: when each line is free
- * @combiners: combining: one a queue
- * @links: counters for each line, if the caller wants them
+ * struct sim_level - what is counted of the lines that leave one stage, or the sources
  * @packets: that reached this level
- * @blocked: drop and retry: tries that failed to
+ * @blocked: tries that failed to
  * @combined: pairs combined here
  * @occupancy: times when slots were freed, less times when they were filled
+ * @links: NULL, or the same for each line. Flits are counted in their load.
+ * @combiners: NULL, or one for each queue that combines
+ * @split: combining: the level of the mirror that a pair made here splits to reach
  */
 struct sim_level {
-	struct sim_queue *queues;
-	unsigned long ready;
-	unsigned long ready_end;
-	unsigned long heads;
-	unsigned long heads_end;
-	u32 index;
-	u32 digit_bits;
-	u32 shift;
-	u32 capacity;
-	u32 split;
-	struct sim_transfer *transfers;
-	u32 transfers_begun;
-	u32 transfers_ended;
-	u32 *held_until;
-	struct sim_combiner *combiners;
-	struct omega_sim_link *links;
 	u64 packets;
 	u64 blocked;
 	u64 combined;
 	u64 occupancy;
+	struct omega_sim_link *links;
+	struct sim_combiner *combiners;
+	u32 split;
 };
 
 /**
  * struct sim_net - the network, or its mirror
  * @next: the network that runs after it in each cycle, or NULL
- * @sources: one a line
- * @lists: buffered: holds the lists of all levels, so that one register finds them
- * @trying: retry: for each source, the packet that it has failed to send, or 0
- * @injected: buffered: packets that the sources sent in the latest cycle
- * @last: the level of the destinations. With output queues it is one past the
- *	last stage's, and reached through switches of one input and one output.
- * @levels: from the sources to @last
+ * @state: the flow control's own
+ * @sources: one a port
+ * @geo: its wiring
+ * @levels: level 0 leaves the sources, and level s + 1 leaves stage s
  * @calendar: for each cycle, modulo its size, 1 + the first source due, or 0
- *
- * Read from right to left with every line's number written backwards, an Omega
- * network is an Omega network again. So the mirror runs on the same code.
  */
 struct sim_net {
 	struct sim_net *next;
+	void *state;
 	struct sim_source *sources;
-	struct sim_queue **lists;
-	u32 *trying;
-	u32 injected;
-	struct sim_level *last;
-	struct sim_level levels[OMEGA_MAX_STAGES + 2];
+	struct omega_geometry geo;
+	struct sim_level levels[SIM_MAX_LEVELS];
 	u32 calendar[SIM_CALENDAR_CYCLES];
 };
 
@@ -173,20 +146,64 @@ struct sim_net {
  * struct sim_traffic - who sends what
  * @sources: how many ports send
  * @uniform: a timed run with nothing to decide but a uniform destination
- * @hot_below: a packet is hot if its 32 random bits are less
+ * @shaped: there are bursts, or each source has a load of its own
+ * @choice_of_path: there are several paths, or some may be closed
+ * @overloaded: more is asked of some link than it can carry
+ * @hot_from: the first cycle in which hot packets are made
+ * @hot_cycles: for how many they are
+ * @hot_below: a packet is then hot if its 32 random bits are less
+ * @burst_below: a burst goes on if 32 random bits are less
+ * @parked: 1 + the first source that waits for a path, or 0
  * @roles: OMEGA_SIM_PORT_* for each port
  * @dests: NULL, or one a port
+ * @senders: NULL, or for each port its part of @rates
+ * @rates: the caller's flows
+ * @demand: for each port, the load that is addressed to it in particular
  * @broken: NULL, or a flag for each link
  * @gaps: between births
  */
 struct sim_traffic {
 	u32 sources;
 	bool uniform;
+	bool shaped;
+	bool choice_of_path;
+	bool overloaded;
+	u32 hot_from;
+	u32 hot_cycles;
 	u64 hot_below;
+	u32 burst_below;
+	u32 parked;
 	u8 *roles;
 	u32 *dests;
+	struct sim_sender *senders;
+	struct sim_rate *rates;
+	u64 *demand;
 	bool *broken;
 	struct sim_gaps gaps;
+};
+
+/**
+ * struct sim_messages - traffic that is injected
+ * @slots: &omega_sim_owner.slots of them, from 1 on; NULL for random traffic
+ * @tickets: one a slot; NULL for a trace, whose line i is in slot i + 1
+ * @slot_of: for each packet of the pool, the message that it was cut from
+ * @accounts: one a port
+ * @used: slots ever used
+ * @spare: the first of a list of those that are free again, or 0
+ * @inside: messages that have not ended
+ * @ended: those that have, and are not yet taken, in order of time. One that is
+ *	given up ends at once, before others whose fate is known already, so
+ *	those have the second list to themselves.
+ */
+struct sim_messages {
+	struct sim_message *slots;
+	struct sim_ticket *tickets;
+	u32 *slot_of;
+	struct sim_account *accounts;
+	u32 used;
+	u32 spare;
+	u32 inside;
+	struct sim_fifo ended[2];
 };
 
 /**
@@ -196,7 +213,7 @@ struct sim_traffic {
  * @modules: one a port
  * @answer_times: for each processor, a ring of when its latest answers came
  * @ring_bits: log2 of the size of each ring
- * @reversed: each port's number, written backwards
+ * @mirrored: each port's number in the mirror
  * @addends: NULL, or the caller's
  * @accesses: NULL, or for the caller
  * @hot_word: its value
@@ -207,28 +224,50 @@ struct sim_memory {
 	struct sim_module *modules;
 	u32 *answer_times;
 	u32 ring_bits;
-	u16 *reversed;
+	u16 *mirrored;
 	u64 *addends;
 	struct omega_sim_access *accesses;
 	u64 hot_word;
 };
 
 /**
- * struct sim - a run
- * @now: the cycle. In a trace it stands still while the network is empty.
- * @err: once set, every loop gives up
+ * struct sim_sink - what reached a destination in the measured cycles
+ * @packets: how many
+ * @busy: cycles for which they filled its link
+ */
+struct sim_sink {
+	u32 packets;
+	u32 busy;
+};
+
+/* A big allocation cannot be interrupted, so the memory comes in parts. */
+enum sim_block {
+	SIM_ARENA, SIM_POOL, SIM_TIMES, SIM_SPARES, SIM_REQUESTS, SIM_SLOT_OF, SIM_SLOTS,
+	SIM_TICKETS, SIM_BLOCKS
+};
+
+/**
+ * struct sim - a network, its traffic and what is measured
+ * @now: the clock, which stands still while the network is at rest
+ * @wake: the next cycle that must be run, or %SIM_NEVER
+ * @horizon: the furthest that @now may go
+ * @err: once set, every long loop gives up; a cycle is always finished
+ * @skipped: the owner's cycle, less @now
  * @work: steps done
  * @next_yield: value of @work at which to let other tasks run
+ * @flow: the flow control
  * @pool: packets
  * @times: one for each packet of @pool
  * @spares: a stack of packets that were used and are free. A list through @pool
  *	would be read one cache miss at a time.
  * @free: its height
  * @used: packets ever used
+ * @planes: at least 1
+ * @lines: of a level, in all planes: see flow/planes.h
  * @warmup: first measured cycle
- * @end: first cycle not run, or %SIM_NEVER for a trace or a quota
+ * @end: first cycle not run, or %SIM_NEVER unless the run is timed
  * @idle_latency: in an empty network
- * @plain: nothing is on but what most runs need, so the short loops will do
+ * @last_fate: the latest cycle in which a packet ended
  * @random: the stream for contests, paths and back-off
  * @delivered: packets, in the whole run
  * @dropped: likewise
@@ -236,39 +275,45 @@ struct sim_memory {
  * @retries: likewise
  * @early_hops: hops in the warm-up
  * @early_combined: pairs combined in the warm-up
- * @last_fate: unless @plain, the latest cycle in which a packet ended
- * @trace_made: lines of the trace whose time has come
- * @trace_skipped: cycles of the trace in which @now stood still
  * @unsent: for each source, packets taken from it in the warm-up or lost
- * @received: for each destination, packets in the measured cycles
- * @hops: buffered: one for each ready output of a level
- * @routes: drop and retry: those still in this cycle's contest
- * @keys: drop and retry: their lots
- * @claims: drop and retry: for each line, the best lot; all 0 between stages
- * @geo: the wiring
+ * @sinks: one a port
+ * @entries: with planes, each source's line
+ * @merges: with planes, one for each destination
  * @options: the caller's request, checked
+ * @owner: no slots for random traffic
  * @traffic: who sends what
+ * @messages: for a trace, or a network that is stepped
  * @memory: with OMEGA_SIM_MEMORY
  * @nets: the mirror, if any, runs first: an answer frees its processor at once
  * @forward: the network
  * @mirror: with OMEGA_SIM_MEMORY, the network for replies
  * @stats: what was measured
  * @result: for the caller
+ * @budget: pays for all this
+ * @blocks: the memory
+ * @block_bytes: its sizes
+ * @flow_states: what &sim_net.state points to
  */
 struct sim {
 	u32 now;
+	u32 wake;
+	u32 horizon;
 	int err;
+	u64 skipped;
 	u64 work;
 	u64 next_yield;
+	const struct sim_flow *flow;
 	struct sim_packet *pool;
 	struct sim_times *times;
 	u32 *spares;
 	u32 free;
 	u32 used;
+	u32 planes;
+	u32 lines;
 	u32 warmup;
 	u32 end;
 	u32 idle_latency;
-	bool plain;
+	u32 last_fate;
 	u64 random;
 	u64 delivered;
 	u64 dropped;
@@ -276,28 +321,28 @@ struct sim {
 	u64 retries;
 	u64 early_hops;
 	u64 early_combined;
-	u32 last_fate;
-	u32 trace_made;
-	u64 trace_skipped;
 	u32 *unsent;
-	u32 *received;
-	struct sim_hop *hops;
-	u64 *routes;
-	u32 *keys;
-	u32 *claims;
-	struct omega_geometry geo;
+	struct sim_sink *sinks;
+	u32 *entries;
+	struct sim_merge *merges;
 	struct omega_sim options;
+	struct omega_sim_owner owner;
 	struct sim_traffic traffic;
+	struct sim_messages messages;
 	struct sim_memory memory;
 	struct sim_net *nets;
 	struct sim_net forward;
 	struct sim_net mirror;
 	struct sim_stats stats;
 	struct omega_sim_result result;
+	struct omega_budget *budget;
+	void *blocks[SIM_BLOCKS];
+	u64 block_bytes[SIM_BLOCKS];
+	u64 flow_states[];
 };
 
 /**
- * struct sim_arena - deals out one block of memory
+ * struct sim_arena - deals out one block of zeroed memory
  * @base: the block, or NULL to find how big it must be
  * @used: bytes dealt
  */
@@ -318,22 +363,23 @@ static inline void *sim_arena_take(struct sim_arena *arena, u64 count, size_t si
 #define sim_arena_array(arena, array, count) \
 	((array) = sim_arena_take(arena, count, sizeof(*(typeof(array))NULL)))
 
-int omega_sim_options_check(const struct omega_sim *options, const struct omega_geometry *geo);
 int omega_sim_yield(struct sim *sim);
-int omega_sim_read(struct sim *sim, void *to, const struct omega_sim_array *array, u32 first,
-		   u32 count);
-int omega_sim_report(struct sim *sim);
 
-/* Counts work done. Returns an errno if the run must stop. */
+/* Counts work done, and lets other tasks run. Returns an errno if the run must stop. */
 static __always_inline int sim_spend(struct sim *sim, u32 work)
 {
 	sim->work += work;
-	return unlikely(sim->work >= sim->next_yield) ? omega_sim_yield(sim) : 0;
+	return unlikely(sim->work >= sim->next_yield) ? omega_sim_yield(sim) : sim->err;
+}
+
+static inline const struct omega_geometry *sim_geo(const struct sim *sim)
+{
+	return &sim->forward.geo;
 }
 
 static inline u32 sim_ports(const struct sim *sim)
 {
-	return sim->geo.network.ports;
+	return sim_geo(sim)->network.ports;
 }
 
 static inline bool sim_has(const struct sim *sim, enum omega_sim_flags flag)
@@ -341,14 +387,28 @@ static inline bool sim_has(const struct sim *sim, enum omega_sim_flags flag)
 	return sim->options.flags & flag;
 }
 
-static inline bool sim_is_buffered(const struct sim *sim)
+static inline bool sim_has_messages(const struct sim *sim)
 {
-	return sim->options.flow == OMEGA_SIM_BUFFERED;
+	return sim->owner.slots;
 }
 
-static inline bool sim_is_trace(const struct sim *sim)
+/* The owner's number for the present cycle. A rule that counts cycles must use this. */
+static inline u64 sim_cycle(const struct sim *sim)
 {
-	return sim->options.trace.count;
+	return sim->skipped + sim->now;
+}
+
+/* The destinations' level. With output queues it is one past the last stage's. */
+static inline u32 sim_last_level(const struct sim *sim)
+{
+	return sim_geo(sim)->stages + sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES);
+}
+
+/* Whether the lines of @level have the queues, or the lanes, of a stage. */
+static inline bool sim_has_queues(const struct sim *sim, u32 level)
+{
+	return sim->options.buffer &&
+	       level - sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES) < sim_geo(sim)->stages;
 }
 
 static inline u64 sim_ended(const struct sim *sim)
@@ -359,6 +419,11 @@ static inline u64 sim_ended(const struct sim *sim)
 static inline enum sim_class sim_class(const struct sim_packet *packet)
 {
 	return packet->tag >> SIM_TAG_CLASS_SHIFT;
+}
+
+static inline u32 sim_dst(const struct sim *sim, const struct sim_packet *packet)
+{
+	return packet->tag & (sim_ports(sim) - 1);
 }
 
 /* The pool has room for as many packets as the network can hold. */
@@ -378,22 +443,26 @@ static __always_inline u32 sim_select(bool condition, u32 a, u32 b)
 	return b ^ ((a ^ b) & -(u32)condition);
 }
 
-static __always_inline void sim_fifo_push(struct sim_fifo *fifo, struct sim_packet *pool, u32 id)
+/* @tail_next is where the item that is now @fifo->tail, even if 0, names its successor. */
+static __always_inline void sim_fifo_push(struct sim_fifo *fifo, u32 *tail_next, u32 id)
 {
-	const u32 tail = fifo->tail;
-
-	pool[tail].next = id;
-	fifo->head = sim_select(tail, fifo->head, id);
+	*tail_next = id;
+	fifo->head = sim_select(fifo->tail, fifo->head, id);
 	fifo->tail = id;
 }
 
-static __always_inline u32 sim_fifo_pop(struct sim_fifo *fifo, const struct sim_packet *pool)
+/* Takes the first item out. @next is what it names as its successor. */
+static __always_inline void sim_fifo_pop(struct sim_fifo *fifo, u32 next)
 {
-	const u32 id = fifo->head;
+	fifo->tail = sim_select(fifo->tail != fifo->head, fifo->tail, 0);
+	fifo->head = next;
+}
 
-	fifo->head = pool[id].next;
-	fifo->tail = sim_select(fifo->tail != id, fifo->tail, 0);
-	return id;
+/* Moves a stored @time back with the clock. One that is long past stays past. */
+static inline void sim_rewind(u32 *time, u32 cycles)
+{
+	if (*time != SIM_NEVER)
+		*time -= min(*time, cycles);
 }
 
 #endif /* OMEGA_SIM_STATE_H */

@@ -2,7 +2,7 @@
 /* Means, confidence intervals, percentiles and the verdict on saturation. */
 #include <linux/math.h>
 
-#include "sim/state.h"
+#include "sim/traffic/source.h"
 
 #define BATCHES			10
 #define BILLION_OVER_ROOT_30	182574186
@@ -27,6 +27,16 @@ u64 omega_sim_stats_ratio(u64 a, u64 b)
 		return 0;
 	whole = div64_u64_rem(a, b, &rest);
 	return whole * OMEGA_SIM_ONE + div64_u64((rest >> excess) * OMEGA_SIM_ONE, b >> excess);
+}
+
+/*
+ * The mean share of @cycles for which each of @links was filled. What is counted by
+ * whole packets can overrun a short time, but a link is never more than full.
+ */
+u64 omega_sim_stats_load(u64 busy, u64 cycles, u32 links)
+{
+	return links ? min_t(u64, div_u64(omega_sim_stats_ratio(busy, cycles), links),
+			     OMEGA_SIM_ONE) : 0;
 }
 
 static u64 distance(u64 a, u64 b)
@@ -118,28 +128,28 @@ static u64 ci95(const struct series *series)
 
 static void mark_backlog(const struct sim *sim, struct sim_mark *mark)
 {
-	const u32 load = div_u64((u64)sim->options.load << 31, OMEGA_SIM_ONE);
-	u64 lag = 0, made = 0;
+	u64 waiting = 0, made = 0;
 
 	for (u32 port = 0; port < sim_ports(sim); port++) {
 		const struct sim_source *source = &sim->forward.sources[port];
+		const u64 lag = sim->now - min(sim->now, source->birth);
 
-		lag += sim->now - min(sim->now, source->birth);
+		/* In thousandths of a cycle on the link, so that the sum fits. */
+		if (lag)
+			waiting += div_u64(lag * omega_sim_traffic_load(sim, port),
+					   OMEGA_SIM_ONE / 1000);
 		made += source->made;
 	}
-	mark->queued = div_u64(mul_u64_u32_shr(lag, load, 31), sim->options.length);
+	mark->queued = div_u64(waiting, 1000 * sim->options.length);
 	mark->in_flight = made - sim_ended(sim);
 }
 
-/* Notes how things stand now that @period periods have been measured. */
-void omega_sim_stats_mark(struct sim *sim, u32 period)
+/* Fills in all of a mark but the backlog. */
+void omega_sim_stats_tally(const struct sim *sim, struct sim_mark *mark)
 {
-	struct sim_mark *mark = &sim->stats.marks[period];
-
-	mark->cycle = sim->now - sim->warmup;
+	mark->cycle = sim_cycle(sim) - sim->warmup;
 	if (sim->end == SIM_NEVER)
-		mark->cycle = sim->last_fate + sim->trace_skipped;
-	mark_backlog(sim, mark);
+		mark->cycle = sim->skipped + sim->last_fate;
 
 	for (u32 class = 0; class < SIM_CLASSES; class++) {
 		for (u32 measure = 0; measure < SIM_MEASURES; measure++) {
@@ -153,7 +163,34 @@ void omega_sim_stats_mark(struct sim *sim, u32 period)
 			mark->count[class] = count;
 			mark->sum[class][measure] = sum;
 		}
+		/* Tails that reach over the end of the warm-up belong to the first period. */
+		mark->busy[class] = mark->cycle ? sim->stats.busy[class] : 0;
 	}
+}
+
+/* Notes how things stand now that @period periods have been measured. */
+void omega_sim_stats_mark(struct sim *sim, u32 period)
+{
+	omega_sim_stats_tally(sim, &sim->stats.marks[period]);
+	mark_backlog(sim, &sim->stats.marks[period]);
+}
+
+struct omega_sim_sample omega_sim_stats_sample(struct sim_classes classes,
+					       const struct sim_mark *from,
+					       const struct sim_mark *to)
+{
+	u64 count = 0, busy = 0, sum = 0;
+
+	for (u32 class = classes.first; class <= classes.last; class++) {
+		count += to->count[class] - from->count[class];
+		busy += to->busy[class] - from->busy[class];
+		sum += to->sum[class][SIM_NETWORK_LATENCY] - from->sum[class][SIM_NETWORK_LATENCY];
+	}
+	return (struct omega_sim_sample) {
+		.count = count,
+		.accepted = omega_sim_stats_load(busy, to->cycle - from->cycle, classes.sources),
+		.network_latency = omega_sim_stats_ratio(sum, count),
+	};
 }
 
 static u64 backlog(const struct sim *sim, u32 period, bool in_flight)
@@ -200,6 +237,8 @@ bool omega_sim_stats_saturated(const struct sim *sim)
 
 	if (sim->end == SIM_NEVER || sim->options.outstanding)
 		return false;
+	if (sim->traffic.overloaded)
+		return true;
 
 	/* A long warm-up can leave a backlog that dwarfs its growth in a short measurement. */
 	made = sim->result.generated;
@@ -288,15 +327,15 @@ static noinline void measure_accepted(const struct sim *sim, struct sim_classes 
 				      struct omega_sim_class *result)
 {
 	u64 interval = OMEGA_SIM_NO_CI;
-	struct series series;
+	struct series series = {};
 
-	sum_latencies(sim, classes, SIM_LATENCY, &series);
 	for (u32 i = 0; i <= SIM_PERIODS; i++) {
-		series.above[i] = series.below[i] * sim->options.length;
+		for (u32 class = classes.first; class <= classes.last; class++)
+			series.above[i] += sim->stats.marks[i].busy[class];
 		series.below[i] = sim->stats.marks[i].cycle;
 	}
-
-	result->accepted = div_u64(quotient(&series, 0, SIM_PERIODS), result->sources);
+	result->accepted = omega_sim_stats_load(series.above[SIM_PERIODS], series.below[SIM_PERIODS],
+						classes.sources);
 
 	/* Batches that are all empty agree, but prove nothing. */
 	if (result->network_latency.count && !too_short(sim, result->network_latency.mean))
@@ -305,11 +344,11 @@ static noinline void measure_accepted(const struct sim *sim, struct sim_classes 
 							      div_u64(interval, result->sources);
 }
 
-void omega_sim_stats_class(const struct sim *sim, struct sim_classes classes, u32 sources,
+void omega_sim_stats_class(const struct sim *sim, struct sim_classes classes,
 			   struct omega_sim_class *result)
 {
-	result->sources = sources;
-	if (!sources)
+	result->sources = classes.sources;
+	if (!classes.sources)
 		return;
 	if (!(sim->result.flags & OMEGA_SIM_SATURATED))
 		measure_latency(sim, classes, SIM_LATENCY, &result->latency);

@@ -8,8 +8,7 @@
 
 #include "uapi/omega.h"
 
-/* The measured cycles are cut in this many even periods. */
-#define SIM_PERIODS		30
+#define SIM_PERIODS		OMEGA_SIM_PERIODS
 
 /* A bucket for each latency up to 2^SIM_EXACT_BITS, then half as many for each octave. */
 #define SIM_EXACT_BITS		8
@@ -19,10 +18,11 @@
 enum sim_class { SIM_COLD, SIM_HOT, SIM_BYSTANDER, SIM_CLASSES };
 enum sim_measure { SIM_LATENCY, SIM_NETWORK_LATENCY, SIM_MEASURES };
 
-/* The classes from @first to @last, taken together. */
+/* The classes from @first to @last, taken together, and how many @sources make them. */
 struct sim_classes {
 	enum sim_class first;
 	enum sim_class last;
+	u32 sources;
 };
 
 /**
@@ -46,6 +46,7 @@ struct sim_histogram {
  * @cycle: measured cycles so far
  * @count: packets delivered in them
  * @sum: of their latencies
+ * @busy: cycles for which packets filled the destinations' links
  * @queued: about how many packets were at their sources
  * @in_flight: packets in the network
  */
@@ -53,11 +54,19 @@ struct sim_mark {
 	u64 cycle;
 	u64 count[SIM_CLASSES];
 	u64 sum[SIM_CLASSES][SIM_MEASURES];
+	u64 busy[SIM_CLASSES];
 	u64 queued;
 	u64 in_flight;
 };
 
+/**
+ * struct sim_stats - what is measured
+ * @busy: as in a mark, but up to the tails of the packets that have been delivered
+ * @marks: at the edges of the periods
+ * @histograms: of the packets delivered in the measured cycles
+ */
 struct sim_stats {
+	u64 busy[SIM_CLASSES];
 	struct sim_mark marks[SIM_PERIODS + 1];
 	struct sim_histogram histograms[SIM_CLASSES][SIM_MEASURES];
 };
@@ -65,9 +74,14 @@ struct sim_stats {
 struct sim;
 
 u64 omega_sim_stats_ratio(u64 a, u64 b);
+u64 omega_sim_stats_load(u64 busy, u64 cycles, u32 links);
+void omega_sim_stats_tally(const struct sim *sim, struct sim_mark *mark);
 void omega_sim_stats_mark(struct sim *sim, u32 period);
 bool omega_sim_stats_saturated(const struct sim *sim);
-void omega_sim_stats_class(const struct sim *sim, struct sim_classes classes, u32 sources,
+struct omega_sim_sample omega_sim_stats_sample(struct sim_classes classes,
+					       const struct sim_mark *from,
+					       const struct sim_mark *to);
+void omega_sim_stats_class(const struct sim *sim, struct sim_classes classes,
 			   struct omega_sim_class *result);
 
 static __always_inline u32 sim_inexact_bucket(u32 latency)

@@ -89,6 +89,12 @@ int omega_sim_inject(struct sim *sim, u32 src, u32 dst, u32 length, u64 id);
 int omega_sim_advance(struct sim *sim, u64 until);
 
 /*
+ * The same, but it stops early, after the cycle that makes it so, once there is an
+ * arrival to take or omega_sim_next() is OMEGA_SIM_NEVER.
+ */
+int omega_sim_advance_to_arrival(struct sim *sim, u64 until);
+
+/*
  * Takes the earliest arrival of the cycles that have been run, and frees its slot.
  * Returns false if there is none. Latencies are exact up to 2^31 cycles.
  */

@@ -461,12 +461,13 @@ struct omega_sim_result {
  *	that does not send
  * @planes: networks side by side, at most one a source; 0 stands for 1. Source i
  *	is port i / @planes of plane i % @planes. A fault is in every plane.
+ *	More than one does not go with memory.
  * @lanes: of each link, at least 1. Wormhole only.
  * @burst: mean number of packets that a source makes back to back for one
  *	destination, in billionths, at least one; 0 stands for one. Not with a
  *	trace.
  * @hot_from: the first cycle in which hot packets are made, counted from the
- *	start of the warm-up. Only with @hot_fraction.
+ *	start of the warm-up. Not with a trace.
  * @hot_until: likewise, the first in which they no longer are, or 0 for never
  * @interval: cycles in each of @intervals. Timed runs only.
  * @flows: in, optional: &struct omega_sim_rate, in order of source. In place of

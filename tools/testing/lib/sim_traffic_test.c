@@ -35,7 +35,7 @@ TEST(the_load_made_is_the_load_asked_for)
 			result = run_embedded(sim);
 			check_binomial(result.generated, 256.0 * sim.cycles, loads[i] / length);
 			CHECK_NEAR(result.offered,
-				   1e9 * result.generated * length / 256 / sim.cycles, 1);
+				   fmin(1e9, 1e9 * result.generated * length / 256 / sim.cycles), 1);
 		}
 	}
 }
@@ -85,7 +85,7 @@ TEST(hot_spot_sources_and_bystanders_go_where_they_should)
 	for (int port = 0; port < 16; port++) {
 		const double expected = cold / 16.0 + bystanders / 15.0;
 
-		CHECK_EQ(ports[port].offered > 0, port % 3 == 0 && port <= 12);
+		CHECK_EQ(ports[port].offered > 0, port < 5);
 		if (port != 9)
 			CHECK_NEAR(ports[port].received, expected, 4 * sqrt(expected));
 	}

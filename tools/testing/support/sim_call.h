@@ -11,6 +11,9 @@
 	(struct omega_sim_array) { (uintptr_t)first_, (count), sizeof(*first_) };	\
 })
 
+/* Every flow control is less than this. */
+#define SIM_FLOWS	(OMEGA_SIM_RETRY + 1)
+
 static inline uint32_t to_billionths(double share)
 {
 	return share * OMEGA_SIM_ONE + 0.5;

@@ -34,6 +34,11 @@ void random_network(struct random_run *run, enum omega_sim_flow flow)
 	}
 }
 
+void random_any_network(struct random_run *run)
+{
+	random_network(run, one_in(3) ? OMEGA_SIM_BUFFERED : test_random_below(SIM_FLOWS));
+}
+
 void random_faults(struct random_run *run)
 {
 	const struct omega_network *network = &run->sim.network;
@@ -109,8 +114,7 @@ void random_memory(struct random_run *run)
 
 void random_anything(struct random_run *run)
 {
-	random_network(run, one_in(2) ? OMEGA_SIM_BUFFERED :
-			    one_in(2) ? OMEGA_SIM_RETRY : OMEGA_SIM_DROP);
+	random_any_network(run);
 	if (one_in(4))
 		random_faults(run);
 	if (one_in(5)) {
@@ -268,7 +272,7 @@ static void refuse_timed(enum omega_engine engine, struct omega_sim good)
 	REFUSE(EINVAL, sim.network.pad = 1);
 	REFUSE(EINVAL, sim.pad = 1);
 	REFUSE(EINVAL, sim.flags = 1U << 31);
-	REFUSE(EINVAL, sim.flow = 3, sim.buffer = 0);
+	REFUSE(EINVAL, sim.flow = SIM_FLOWS, sim.buffer = 0);
 	REFUSE(EINVAL, sim.length = 0);
 	REFUSE(EINVAL, sim.buffer = 0);
 	REFUSE(EINVAL, sim.load = 0);
@@ -284,7 +288,7 @@ static void refuse_timed(enum omega_engine engine, struct omega_sim good)
 	REFUSE(EINVAL, sim_use_memory(&sim, 0), sim.addends = SIM_ARRAY(&addend, 1));
 	REFUSE(EINVAL, sim.dests = SIM_ARRAY(dests, 8), sim.bystanders = 1);
 	REFUSE(EINVAL, sim.result = (struct omega_sim_array) {});
-	REFUSE(EINVAL, sim.result.item_size -= 8);
+	REFUSE(EINVAL, sim.result.item_size = offsetof(struct omega_sim_result, work) - 8);
 	REFUSE(EINVAL, sim.ports = SIM_ARRAY(ports, 7));
 	REFUSE(EINVAL, sim.ports = SIM_ARRAY(ports, 0));
 	REFUSE(EFAULT, sim.result.addr = 0);

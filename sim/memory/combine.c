@@ -7,16 +7,17 @@
  * A request may take in a partner at every stage. They form a stack, through
  * the partners' packets, which are in no queue while they wait.
  */
-#include "sim/memory.h"
+#include "sim/memory/memory.h"
 
 static void set_split_level(struct sim_packet *packet, u32 level)
 {
 	packet->tag = (packet->tag & ~SIM_TAG_SPLIT) | level << SIM_TAG_SPLIT_SHIFT;
 }
 
-/* A hot request reaches a queue. Returns true if it was combined, and needs no slot. */
-bool omega_sim_combine_enter(struct sim *sim, struct sim_level *level, u32 line, u32 id)
+/* A hot request reaches a queue of level @index. Returns true if it combined, and needs no slot. */
+bool omega_sim_combine_enter(struct sim *sim, u32 index, u32 line, u32 id)
 {
+	struct sim_level *level = &sim->forward.levels[index];
 	struct sim_combiner *combiner = &level->combiners[line];
 	struct sim_request *request = &sim->memory.requests[id], *host;
 	const u32 host_id = combiner->newest;
@@ -38,7 +39,7 @@ bool omega_sim_combine_enter(struct sim *sim, struct sim_level *level, u32 line,
 	before = host->value;
 	host->value += request->value;
 	request->value = before;
-	request->waits_at = level->index << sim->geo.port_bits | line;
+	request->waits_at = index << sim_geo(sim)->port_bits | line;
 
 	sim->pool[id].next = sim_split_level(&sim->pool[host_id]) ? host->partner : 0;
 	host->partner = id;
@@ -48,7 +49,9 @@ bool omega_sim_combine_enter(struct sim *sim, struct sim_level *level, u32 line,
 
 static struct sim_level *waiting_level(struct sim *sim, u32 id)
 {
-	return &sim->forward.levels[omega_link_level(&sim->geo, sim->memory.requests[id].waits_at)];
+	const u32 link = sim->memory.requests[id].waits_at;
+
+	return &sim->forward.levels[omega_link_level(sim_geo(sim), link)];
 }
 
 /* Returns the reply for the last partner of reply @host_id. */

@@ -3,7 +3,7 @@
 #ifndef OMEGA_SIM_MEMORY_H
 #define OMEGA_SIM_MEMORY_H
 
-#include "sim/source.h"
+#include "sim/traffic/source.h"
 
 /**
  * struct sim_request - the rest of a packet
@@ -72,11 +72,12 @@ int omega_sim_memory_init(struct sim *sim);
 void omega_sim_memory_draw(struct sim *sim, u32 port, u32 from);
 void omega_sim_memory_turn_round(struct sim *sim, u32 id);
 void omega_sim_memory_serve(struct sim *sim, u32 id, u32 when);
-u32 omega_sim_memory_take(struct sim *sim, u32 line);
+u32 omega_sim_memory_take(struct sim *sim, u32 port);
 void omega_sim_memory_answer(struct sim *sim, u32 id, enum omega_sim_fate fate, u32 when);
+u64 omega_sim_memory_count(const struct sim *sim);
 int omega_sim_memory_report(struct sim *sim);
 
-bool omega_sim_combine_enter(struct sim *sim, struct sim_level *level, u32 line, u32 id);
+bool omega_sim_combine_enter(struct sim *sim, u32 index, u32 line, u32 id);
 u32 omega_sim_combine_split(struct sim *sim, u32 id);
 
 /* The level of the mirror that a reply must split to reach, or 0. */
@@ -103,31 +104,7 @@ static inline void sim_memory_request(struct sim *sim, u32 id, u32 port, u32 num
 	request->value = addends ? addends[port * sim->options.quota + number] : 1;
 	request->number = number;
 	request->src = port;
-	request->dst = sim->pool[id].tag & (sim_ports(sim) - 1);
-}
-
-/* Takes the next packet of a source that is due. Returns 0 if it had nowhere to go. */
-static __always_inline u32 sim_net_take(struct sim *sim, struct sim_net *net, u32 line)
-{
-	return net == &sim->forward ? sim_source_take(sim, line) : omega_sim_memory_take(sim, line);
-}
-
-/* A packet crosses to its destination, where its tail arrives in cycle @when. */
-static __always_inline void sim_net_deliver(struct sim *sim, struct sim_net *net, u32 line, u32 id,
-					    u32 when, const bool plain)
-{
-	if (plain || net == &sim->forward)
-		sim->received[line]++;
-
-	if (plain) {
-		sim_measure(sim, id, when);
-		sim_packet_free(sim, id);
-		sim->delivered++;
-	} else if (net == &sim->forward && sim_has(sim, OMEGA_SIM_MEMORY)) {
-		omega_sim_memory_serve(sim, id, when);
-	} else {
-		omega_sim_traffic_end(sim, id, OMEGA_SIM_DELIVERED, when);
-	}
+	request->dst = sim_dst(sim, &sim->pool[id]);
 }
 
 #endif /* OMEGA_SIM_MEMORY_H */

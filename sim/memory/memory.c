@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Processors that wait for answers, and the memory modules that give them. */
-#include "sim/memory.h"
+#include "sim/arrays.h"
+#include "sim/memory/memory.h"
 
 void omega_sim_memory_layout(struct sim *sim, struct sim_arena *arena)
 {
@@ -9,23 +10,30 @@ void omega_sim_memory_layout(struct sim *sim, struct sim_arena *arena)
 
 	sim_arena_array(arena, memory->processors, ports);
 	sim_arena_array(arena, memory->modules, ports);
-	sim_arena_array(arena, memory->reversed, ports);
+	sim_arena_array(arena, memory->mirrored, ports);
 	sim_arena_array(arena, memory->addends, sim->options.addends.count);
 	sim_arena_array(arena, memory->accesses, sim->options.accesses.count);
 	if (outstanding) {
 		memory->ring_bits = fls(outstanding - 1);
 		sim_arena_array(arena, memory->answer_times, ports << memory->ring_bits);
 	}
+
+	for (u32 index = 0; index <= sim_last_level(sim); index++) {
+		struct sim_level *level = &sim->forward.levels[index];
+
+		level->split = sim_last_level(sim) - index;
+		if (sim_has(sim, OMEGA_SIM_COMBINING) && sim_has_queues(sim, index))
+			sim_arena_array(arena, level->combiners, ports);
+	}
 }
 
 int omega_sim_memory_init(struct sim *sim)
 {
 	const struct omega_sim_array *addends = &sim->options.addends;
-	u16 *reversed = sim->memory.reversed;
 
-	for (u32 port = 1; port < sim_ports(sim); port++)
-		reversed[port] = reversed[port / 2] / 2 + port % 2 * sim_ports(sim) / 2;
-	return omega_sim_read(sim, sim->memory.addends, addends, 0, addends->count);
+	omega_geometry_mirror_ports(sim_geo(sim), sim->memory.mirrored);
+	return omega_sim_read(sim, sim->memory.addends, sizeof(*sim->memory.addends), addends, 0,
+			      addends->count);
 }
 
 static u32 *answer_time(const struct sim *sim, u32 port, u32 number)
@@ -52,24 +60,31 @@ void omega_sim_memory_draw(struct sim *sim, u32 port, u32 from)
 
 	if (source->made - processor->answered < sim->options.outstanding) {
 		processor->stalled_from = 0;
-		sim_source_draw(sim, source, unstalled(sim, port, source->made, from));
+		sim_source_draw(sim, port, source, unstalled(sim, port, source->made, from));
 	} else {
 		processor->stalled_from = from;
 		source->birth = SIM_NEVER;
 	}
 }
 
-/* A reply's outputs are its request's inputs, backwards: path number, then source. */
+/* Makes a request its reply, which goes back the way that it came. */
 void omega_sim_memory_turn_round(struct sim *sim, u32 id)
 {
-	const struct omega_geometry *geo = &sim->geo;
-	const u16 *reversed = sim->memory.reversed;
 	struct sim_packet *packet = &sim->pool[id];
-	const u32 path = (packet->tag & SIM_TAG_OUTPUTS) >> geo->port_bits;
 
-	packet->tag &= ~SIM_TAG_OUTPUTS;
-	packet->tag |= omega_route(geo, 0, reversed[path] >> (geo->port_bits - geo->path_bits),
-				   reversed[sim->memory.requests[id].src]);
+	packet->tag = (packet->tag & ~SIM_TAG_OUTPUTS) |
+		      omega_mirror_tag(sim_geo(sim), sim->memory.mirrored,
+				       sim->memory.requests[id].src, packet->tag & SIM_TAG_OUTPUTS);
+}
+
+/* Gives the module at @port of the mirror a reply to send from @birth on. */
+static void add_reply(struct sim *sim, u32 port, u32 id, u32 birth)
+{
+	struct sim_source *source = &sim->mirror.sources[port];
+
+	sim_fifo_push(&source->backlog, &sim->pool[source->backlog.tail].next, id);
+	source->birth = min(source->birth, birth);
+	sim_source_wake(&sim->mirror, port);
 }
 
 /* A request's tail reaches its module, which has a slot for it, in cycle @when. */
@@ -91,16 +106,17 @@ void omega_sim_memory_serve(struct sim *sim, u32 id, u32 when)
 	module->busy += clamp(done, sim->warmup, sim->end) - clamp(start, sim->warmup, sim->end);
 
 	omega_sim_memory_turn_round(sim, id);
-	sim_source_add(sim, &sim->mirror, memory->reversed[request->dst], id, done);
+	add_reply(sim, memory->mirrored[request->dst], id, done);
 }
 
-/* Takes the next reply from the module on @line of the mirror. */
-u32 omega_sim_memory_take(struct sim *sim, u32 line)
+/* Takes the next reply from the module at @port of the mirror. */
+u32 omega_sim_memory_take(struct sim *sim, u32 port)
 {
-	struct sim_source *source = &sim->mirror.sources[line];
+	struct sim_source *source = &sim->mirror.sources[port];
 	const struct sim_request *requests = sim->memory.requests;
-	const u32 id = sim_fifo_pop(&source->backlog, sim->pool);
+	const u32 id = source->backlog.head;
 
+	sim_fifo_pop(&source->backlog, sim->pool[id].next);
 	source->birth = source->backlog.tail ? requests[source->backlog.head].served : SIM_NEVER;
 	sim->memory.modules[requests[id].dst].held--;
 	return id;
@@ -147,7 +163,8 @@ static u32 ideal_time(struct sim *sim, u32 port)
 	for (u32 i = 0; i < sim->memory.processors[port].answered && !sim_spend(sim, 1); i++) {
 		u32 sent;
 
-		sim_source_draw(sim, &source, unstalled(sim, port, i, from));
+		sim_source_draw(sim, port, &source, unstalled(sim, port, i, from));
+		source.made++;
 		from = source.birth + 1;
 		sent = max(source.birth, link_free);
 		link_free = sent + sim->options.length;
@@ -156,6 +173,22 @@ static u32 ideal_time(struct sim *sim, u32 port)
 			*answer_time(sim, port, i) = answer;
 	}
 	return answer;
+}
+
+/* Counts the packets that are in the modules and the wait buffers, by looking. */
+u64 omega_sim_memory_count(const struct sim *sim)
+{
+	u64 count = 0;
+
+	for (u32 port = 0; port < sim_ports(sim); port++)
+		count += sim->memory.modules[port].held;
+	for (u32 index = 0; index <= sim_last_level(sim); index++) {
+		const struct sim_combiner *combiners = sim->forward.levels[index].combiners;
+
+		for (u32 line = 0; combiners && line < sim_ports(sim); line++)
+			count += combiners[line].waiting;
+	}
+	return count;
 }
 
 int omega_sim_memory_report(struct sim *sim)
@@ -171,7 +204,7 @@ int omega_sim_memory_report(struct sim *sim)
 		busiest = max(busiest, sim->memory.modules[port].busy);
 	}
 	result->slowdown = omega_sim_stats_ratio(actual, ideal);
-	result->memory_use = omega_sim_stats_ratio(busy, result->cycles) >> sim->geo.port_bits;
+	result->memory_use = omega_sim_stats_load(busy, result->cycles, sim_ports(sim));
 	result->memory_use_max = omega_sim_stats_ratio(busiest, result->cycles);
 	result->hot_word = sim->memory.hot_word;
 	return sim->err;

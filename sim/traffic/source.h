@@ -2,8 +2,9 @@
 /*
  * The two ends of a packet's life, as a flow control sees them.
  *
- * A source is in its network's calendar, or idle, or in the hands of the flow
- * control, which takes it from the calendar and later schedules it again.
+ * A source is in its network's calendar; or idle, with nothing to send; or parked,
+ * with no path to send it by; or in the hands of the flow control, which takes it
+ * from the calendar and later schedules it again.
  */
 #ifndef OMEGA_SIM_SOURCE_H
 #define OMEGA_SIM_SOURCE_H
@@ -14,30 +15,30 @@
 
 void omega_sim_traffic_layout(struct sim *sim, struct sim_arena *arena);
 int omega_sim_traffic_init(struct sim *sim);
+u32 omega_sim_traffic_load(const struct sim *sim, u32 port);
+void omega_sim_traffic_draw(const struct sim *sim, u32 port, struct sim_source *source, u32 from);
 u32 omega_sim_traffic_take(struct sim *sim, u32 port);
-bool omega_sim_traffic_pick_path(struct sim *sim, u32 port, struct sim_packet *packet);
-void omega_sim_traffic_end(struct sim *sim, u32 id, enum omega_sim_fate fate, u32 when);
 void omega_sim_traffic_catch_up(struct sim *sim, u32 port);
+u32 omega_sim_message_cut(struct sim *sim, u32 port);
 
-int omega_sim_trace_init(struct sim *sim);
-u32 omega_sim_trace_make(struct sim *sim);
-u32 omega_sim_trace_take(struct sim *sim, u32 port);
-void omega_sim_trace_end(struct sim *sim, u32 id, enum omega_sim_fate fate, u32 when);
-void omega_sim_trace_delivery(const struct sim *sim, u32 index, void *item);
+int omega_sim_read_faults(struct sim *sim);
+enum omega_path_state omega_sim_pick_path(struct sim *sim, u32 port, u32 *tag);
+void omega_sim_park(struct sim *sim, u32 port);
+u32 omega_sim_give_up(struct sim *sim, u32 port, u32 id);
 
 static __always_inline u32 *sim_calendar_page(struct sim_net *net, u32 cycle)
 {
 	return &net->calendar[cycle % SIM_CALENDAR_CYCLES];
 }
 
-static __always_inline void sim_calendar_add(struct sim_net *net, u32 line, u32 due)
+static __always_inline void sim_calendar_add(struct sim_net *net, u32 port, u32 due)
 {
-	struct sim_source *source = &net->sources[line];
+	struct sim_source *source = &net->sources[port];
 	u32 *page = sim_calendar_page(net, due);
 
 	source->due = due;
 	source->next = *page;
-	*page = line + 1;
+	*page = port + 1;
 }
 
 /* Tears out a cycle's page, for sim_calendar_next(). */
@@ -49,56 +50,51 @@ static __always_inline u32 sim_calendar_open(struct sim_net *net, u32 now)
 	return cursor;
 }
 
-/* Finds the next @line that is due, and puts back those that are a lap or more early. */
+/* Finds the next @port that is due, and puts back those that are a lap or more early. */
 static __always_inline bool sim_calendar_next(struct sim *sim, struct sim_net *net, u32 now,
-					      u32 *cursor, u32 *line)
+					      u32 *cursor, u32 *port)
 {
 	while (*cursor) {
 		const struct sim_source *source = &net->sources[*cursor - 1];
 
-		*line = *cursor - 1;
+		*port = *cursor - 1;
 		*cursor = source->next;
 		if (likely(source->due == now))
 			return true;
-		sim_calendar_add(net, *line, source->due);
+		sim_calendar_add(net, *port, source->due);
 		sim->work++;
 	}
 	return false;
 }
 
 /* Makes a source due once it has a packet, but no sooner than @earliest. */
-static __always_inline void sim_source_schedule(struct sim_net *net, u32 line, u32 earliest)
+static __always_inline void sim_source_schedule(struct sim_net *net, u32 port, u32 earliest)
 {
-	struct sim_source *source = &net->sources[line];
+	struct sim_source *source = &net->sources[port];
 
 	if (unlikely(source->birth == SIM_NEVER)) {
 		source->due = earliest;
 		source->next = SIM_SOURCE_IDLE;
 		return;
 	}
-	sim_calendar_add(net, line, max(source->birth, earliest));
+	sim_calendar_add(net, port, max(source->birth, earliest));
 }
 
-/* To be called when a source's birth has just become known, and is not past. */
-static inline void sim_source_wake(struct sim_net *net, u32 line)
+/*
+ * To be called when a source's birth has just become known, and is not past. Returns
+ * whether it was idle.
+ */
+static inline bool sim_source_wake(struct sim_net *net, u32 port)
 {
-	if (net->sources[line].next == SIM_SOURCE_IDLE)
-		sim_source_schedule(net, line, net->sources[line].due);
+	if (net->sources[port].next != SIM_SOURCE_IDLE)
+		return false;
+	sim_source_schedule(net, port, net->sources[port].due);
+	return true;
 }
 
-/* Gives a source of a trace, or a memory module, a packet to send from @birth on. */
-static inline void sim_source_add(struct sim *sim, struct sim_net *net, u32 line, u32 id, u32 birth)
-{
-	struct sim_source *source = &net->sources[line];
-
-	sim_fifo_push(&source->backlog, sim->pool, id);
-	source->birth = min(source->birth, birth);
-	sim_source_wake(net, line);
-}
-
-/* Draws a random source's next packet, to be made in cycle @from or later. */
-static __always_inline void sim_source_draw(const struct sim *sim, struct sim_source *source,
-					    u32 from)
+/* sim_source_draw() for traffic that is not shaped. */
+static __always_inline void sim_source_draw_even(const struct sim *sim, struct sim_source *source,
+						 u32 from)
 {
 	const u64 begun = sim_random_begin(&source->random);
 	const u64 birth = from + sim_gap(&sim->traffic.gaps, begun);
@@ -107,13 +103,23 @@ static __always_inline void sim_source_draw(const struct sim *sim, struct sim_so
 	source->bits = sim_random_finish(begun);
 }
 
+/* Draws the next packet of the random source at @port, to be made in cycle @from or later. */
+static __always_inline void sim_source_draw(const struct sim *sim, u32 port,
+					    struct sim_source *source, u32 from)
+{
+	if (sim->traffic.shaped)
+		omega_sim_traffic_draw(sim, port, source, from);
+	else
+		sim_source_draw_even(sim, source, from);
+}
+
 static __always_inline void sim_source_count(const struct sim *sim, struct sim_source *source)
 {
 	source->made++;
 	source->early += source->birth < sim->warmup;
 }
 
-/* Makes the packet that a random source has drawn. */
+/* Makes a source's next packet. */
 static __always_inline u32 sim_source_make(struct sim *sim, struct sim_source *source, u32 tag)
 {
 	const u32 id = sim_packet_alloc(sim);
@@ -124,27 +130,26 @@ static __always_inline u32 sim_source_make(struct sim *sim, struct sim_source *s
 	return id;
 }
 
-/* Takes the next packet of a port that is due. Returns 0 if it had nowhere to go. */
+/* sim_take() for a port, not a memory module. */
 static __always_inline u32 sim_source_take(struct sim *sim, u32 port)
 {
 	struct sim_source *source = &sim->forward.sources[port];
 	u32 id;
 
 	if (!sim->traffic.uniform)
-		return omega_sim_traffic_take(sim, port);
+		return sim_has_messages(sim) ? omega_sim_message_cut(sim, port) :
+					       omega_sim_traffic_take(sim, port);
 
 	id = sim_source_make(sim, source, source->bits & (sim_ports(sim) - 1));
 	sim_source_count(sim, source);
-	sim_source_draw(sim, source, source->birth + 1);
+	sim_source_draw_even(sim, source, source->birth + 1);
 	return id;
 }
 
-/* After a packet with nowhere to go. A processor waits as if it had sent it. */
-static inline void sim_source_give_up(struct sim *sim, u32 port)
+/* omega_sim_pick_path(), unless the one path is always open. */
+static __always_inline enum omega_path_state sim_pick_path(struct sim *sim, u32 port, u32 *tag)
 {
-	sim_source_schedule(&sim->forward, port,
-			    sim->now + (sim_has(sim, OMEGA_SIM_MEMORY) ? sim->options.length : 1));
-	sim->work++;
+	return sim->traffic.choice_of_path ? omega_sim_pick_path(sim, port, tag) : OMEGA_PATH_OPEN;
 }
 
 /* Measures a packet, or with memory a reply, whose tail arrives in cycle @when. */

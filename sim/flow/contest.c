@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A network without queues. The packets that are due contest the links stage by
+ * stage, and one that wins them all holds its path for its length. Drop and retry
+ * differ only in what becomes of a loser.
+ */
+#include "sim/flow/flow.h"
+
+/**
+ * struct contest - the state of such a network
+ * @trying: for each source, the packet that it has not yet got through, or 0
+ * @routes: those still in this cycle's contest, then those that lost. Above a
+ *	route's source is its plane.
+ * @lots: for each route that is still in
+ * @claims: for each line, the best lot; all 0 between stages
+ * @arrivals: the packets that won
+ * @held_until: with long packets, for each level, when each line is free
+ */
+struct contest {
+	u32 *trying;
+	u64 *routes;
+	u32 *lots;
+	u32 *claims;
+	u32 *arrivals;
+	u32 *held_until[SIM_MAX_LEVELS];
+};
+
+static u32 idle_latency(const struct sim *sim)
+{
+	return sim->options.length;
+}
+
+static u64 capacity(const struct sim *sim)
+{
+	return sim_ports(sim);
+}
+
+/* With planes, there is one more contest after the last stage, for the destinations. */
+static u32 last_contest(const struct sim *sim)
+{
+	return sim_geo(sim)->stages + (sim->planes > 1);
+}
+
+static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
+{
+	struct contest *contest = net->state;
+	const u32 ports = sim_ports(sim);
+
+	sim_arena_array(arena, contest->trying, ports);
+	/* Each of the two lists is written one past its end. */
+	sim_arena_array(arena, contest->routes, 2 * (ports + 1));
+	sim_arena_array(arena, contest->lots, ports);
+	sim_arena_array(arena, contest->claims, sim->lines);
+	sim_arena_array(arena, contest->arrivals, ports);
+	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim); level++)
+		sim_arena_array(arena, contest->held_until[level], sim->lines);
+}
+
+static __always_inline u32 port_of(const struct sim *sim, u64 route)
+{
+	const u32 line = omega_route_source(sim_geo(sim), route);
+
+	return sim->planes > 1 ? sim_entry_port(sim, line) : line;
+}
+
+/* Gives a packet that has lost a new path. Returns false if it cannot try now. */
+static bool reroute(struct sim *sim, struct contest *contest, u32 port)
+{
+	const u32 id = contest->trying[port];
+
+	switch (omega_sim_pick_path(sim, port, &sim->pool[id].tag)) {
+	case OMEGA_PATH_OPEN:
+		return true;
+	case OMEGA_PATH_HELD:
+		omega_sim_park(sim, port);
+		return false;
+	default:
+		contest->trying[port] = 0;
+		omega_sim_give_up(sim, port, id);
+		return false;
+	}
+}
+
+/* Lists the routes of the sources that are due, from @cursor on. Returns how many. */
+static u32 gather(struct sim *sim, struct sim_net *net, u32 cursor)
+{
+	const bool new_paths = net == &sim->forward && (net->geo.paths > 1 ||
+							sim->owner.path_state);
+	struct contest *contest = net->state;
+	const u32 now = sim->now;
+	u32 port, count = 0;
+
+	while (sim_calendar_next(sim, net, now, &cursor, &port)) {
+		u32 id = contest->trying[port];
+
+		if (!id) {
+			id = sim_take(sim, net, port);
+			contest->trying[port] = id;
+		} else if (new_paths && !reroute(sim, contest, port)) {
+			continue;
+		}
+		if (likely(id))
+			contest->routes[count++] =
+				omega_tag_route(&net->geo, sim_entry_line(sim, port),
+						sim->pool[id].tag & SIM_TAG_OUTPUTS);
+	}
+	return count;
+}
+
+/*
+ * Each route draws a lot, and the best lot for a line of @level wins it, unless the
+ * line is held. A lot ends in its place in the list, which makes it unique; 0 is no
+ * lot. Returns how many won.
+ */
+static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net, u32 level,
+				     u32 count, u64 *losers, const u32 *held_until,
+				     const bool planes)
+{
+	const struct contest *contest = net->state;
+	const struct omega_window window = omega_window(&net->geo, level);
+	const u32 places = sim_ports(sim) - 1, now = sim->now;
+	u32 *const lots = contest->lots, *const claims = contest->claims;
+	u64 *const routes = contest->routes, random = sim_random(&sim->random);
+	u32 won = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		const u32 line = omega_window_line(&window, routes[i], planes);
+		u32 lot;
+
+		/* The top bits of a linear congruential generator are its good ones. */
+		random = random * 6364136223846793005ULL + 1442695040888963407ULL;
+		lot = ((u32)(random >> 32) & ~places) | BIT(31) | i;
+		lots[i] = lot;
+		if (held_until)
+			lot = sim_select(held_until[line] <= now, lot, 0);
+		claims[line] = max(claims[line], lot);
+	}
+
+	for (u32 i = 0; i < count; i++) {
+		const u64 route = routes[i];
+		u32 *claim = &claims[omega_window_line(&window, route, planes)];
+		const bool wins = *claim == lots[i];
+
+		*claim = sim_select(!wins, *claim, 0);
+		routes[won] = route;
+		losers[i - won] = route;
+		won += wins;
+	}
+	return won;
+}
+
+static bool in_planes(const struct sim *sim, u32 level)
+{
+	return sim->planes > 1 && level <= sim_geo(sim)->stages;
+}
+
+/* draw_lots(), compiled for each of its common cases. */
+static u32 contest_level(struct sim *sim, const struct sim_net *net, u32 level, u32 count,
+			 u64 *losers)
+{
+	const struct contest *contest = net->state;
+	const u32 *held_until = contest->held_until[level];
+
+	if (in_planes(sim, level))
+		return draw_lots(sim, net, level, count, losers, held_until, true);
+	if (held_until)
+		return draw_lots(sim, net, level, count, losers, held_until, false);
+	return draw_lots(sim, net, level, count, losers, NULL, false);
+}
+
+static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route)
+{
+	const u32 port = port_of(sim, route), backoff = sim->options.backoff;
+	const u32 now = sim->now, link_free = now + sim->options.length;
+	struct contest *contest = net->state;
+
+	if (sim->options.flow == OMEGA_SIM_RETRY) {
+		sim->retries++;
+		sim_calendar_add(net, port, now + 1 +
+				 (backoff ? sim_random_below(&sim->random, backoff + 1) : 0));
+		return;
+	}
+
+	/* The source does not know, and sends the whole packet. */
+	omega_sim_lose(sim, port, contest->trying[port], OMEGA_SIM_DROPPED, link_free);
+	contest->trying[port] = 0;
+	sim_source_schedule(net, port, link_free);
+}
+
+static __always_inline u32 line_at(const struct sim *sim, const struct sim_net *net, u32 level,
+				   u64 route)
+{
+	const struct omega_window window = omega_window(&net->geo, level);
+
+	return omega_window_line(&window, route, in_planes(sim, level));
+}
+
+/* Returns the packet that has won @route. */
+static u32 win(struct sim *sim, struct sim_net *net, u64 route)
+{
+	const u32 port = port_of(sim, route), link_free = sim->now + sim->options.length;
+	struct contest *contest = net->state;
+	const u32 id = contest->trying[port];
+
+	if (sim->options.length > 1)
+		for (u32 level = last_contest(sim); level; level--)
+			contest->held_until[level][line_at(sim, net, level, route)] = link_free;
+	if (net->levels->links)
+		for (u32 level = 0; level <= net->geo.stages; level++)
+			net->levels[level].links[line_at(sim, net, level, route)].packets++;
+
+	contest->trying[port] = 0;
+	sim_source_schedule(net, port, link_free);
+	return id;
+}
+
+static bool module_is_full(const struct sim *sim, const struct sim_net *net, u64 route)
+{
+	return net == &sim->forward && sim_has(sim, OMEGA_SIM_MEMORY) &&
+	       sim->memory.modules[route & (sim_ports(sim) - 1)].held == SIM_MODULE_SLOTS;
+}
+
+static bool cycle(struct sim *sim, struct sim_net *net)
+{
+	const struct contest *contest = net->state;
+	const u32 cursor = sim_calendar_open(net, sim->now);
+	u64 *const losers = contest->routes + sim_ports(sim) + 1;
+	u32 count, lost = 0, arrived = 0;
+
+	if (!cursor)
+		return false;
+
+	count = gather(sim, net, cursor);
+	for (u32 index = 1; count && index <= last_contest(sim); index++) {
+		/* A try that its destination refuses has not crossed the last stage. */
+		struct sim_level *level = &net->levels[min(index, net->geo.stages)];
+		const u32 won = contest_level(sim, net, index, count, losers + lost);
+
+		level->packets += index <= net->geo.stages ? won : (u64)won - count;
+		level->blocked += count - won;
+		sim_spend(sim, count);
+		lost += count - won;
+		count = won;
+	}
+
+	for (u32 i = 0; i < count; i++) {
+		if (module_is_full(sim, net, contest->routes[i]))
+			losers[lost++] = contest->routes[i];
+		else
+			contest->arrivals[arrived++] = win(sim, net, contest->routes[i]);
+	}
+	if (arrived)
+		omega_sim_deliver(sim, net, contest->arrivals, arrived,
+				  sim->now + sim->options.length);
+	for (u32 i = 0; i < lost; i++)
+		lose(sim, net, losers[i]);
+	return true;
+}
+
+static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
+{
+	const struct contest *contest = net->state;
+	u64 packets = 0;
+
+	for (u32 port = 0; !level && port < sim_ports(sim); port++)
+		packets += !!contest->trying[port];
+	return packets;
+}
+
+static void rewind_holds(struct sim *sim, struct sim_net *net, u32 cycles)
+{
+	const struct contest *contest = net->state;
+
+	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim); level++) {
+		for (u32 line = 0; line < sim->lines; line++)
+			sim_rewind(&contest->held_until[level][line], cycles);
+		sim_spend(sim, sim->lines);
+	}
+}
+
+const struct sim_flow omega_sim_contest = {
+	.state_size = sizeof(struct contest),
+	.idle_latency = idle_latency,
+	.capacity = capacity,
+	.layout = layout,
+	.cycle = cycle,
+	.count = count,
+	.rewind = rewind_holds,
+};

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * The buffered flow control, but for its cycle: where the queues are, and what is
+ * in them.
+ *
+ * Every level has a queue on each line. With input queues, levels 0 to
+ * stages - 1 are the switches' own. With output queues, levels 1 to stages are,
+ * and level 0 holds the one packet that each source is offering. The last level
+ * is the destinations: it keeps no packets, and runs out of room only where it
+ * stands for a memory module's slots.
+ */
+#include "sim/flow/queues.h"
+
+static u32 idle_latency(const struct sim *sim)
+{
+	return sim_geo(sim)->stages + sim->options.length - 1;
+}
+
+static u64 capacity(const struct sim *sim)
+{
+	return (u64)sim->lines * sim_geo(sim)->stages * sim->options.buffer + sim_ports(sim);
+}
+
+static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
+{
+	struct sim_buffered *buffered = net->state;
+	const u32 lines = sim->lines;
+	u64 entries = 0;
+
+	for (u32 index = 0; index <= sim_last_level(sim); index++) {
+		struct sim_rank *rank = &buffered->ranks[index];
+
+		/* Each list is written one past its end. */
+		rank->ready = entries;
+		rank->heads = entries + lines + 1;
+		entries += 2 * (lines + 1);
+
+		sim_arena_array(arena, rank->queues, lines);
+		rank->transfer_mask = BIT(fls(lines - 1)) - 1;
+		if (index && sim->options.length > 1)
+			sim_arena_array(arena, rank->transfers, rank->transfer_mask + 1);
+	}
+	sim_arena_array(arena, buffered->lists, entries);
+	sim_arena_array(arena, buffered->hops, lines);
+	sim_arena_array(arena, buffered->arrivals, sim_ports(sim));
+	sim_arena_array(arena, buffered->passed_over, sim->planes > 1 ? lines + 1 : 0);
+}
+
+static void wire(struct sim *sim, const struct sim_net *net, struct sim_rank *rank)
+{
+	const struct omega_exchange stage = omega_exchange(&net->geo, rank->index, 0);
+
+	for (u32 line = 0; line < sim->lines; line++)
+		rank->queues[line].bit = BIT(omega_exchange_input(&stage, line));
+	sim_spend(sim, sim->lines);
+}
+
+static void init(struct sim *sim, struct sim_net *net)
+{
+	struct sim_buffered *buffered = net->state;
+
+	buffered->last = &buffered->ranks[sim_last_level(sim)];
+	buffered->extras = sim->options.length > 1 || sim->planes > 1 || sim->options.links.count ||
+			   sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_MEMORY);
+
+	/* A source always wants to hear that its full queue has room. */
+	for (u32 line = 0; line < sim->lines; line++)
+		buffered->ranks->queues[line].state = 1;
+
+	for (u32 index = 0; index <= sim_last_level(sim) && !sim->err; index++) {
+		struct sim_rank *rank = &buffered->ranks[index];
+
+		rank->index = index;
+		rank->level = &net->levels[index];
+		rank->ready_end = rank->ready;
+		rank->heads_end = rank->heads;
+		rank->capacity = sim_has_queues(sim, index) ? sim->options.buffer :
+				 index ? SIM_MODULE_SLOTS : 1;
+		if (rank != buffered->last)
+			wire(sim, net, rank);
+	}
+}
+
+static u32 next_event(const struct sim *sim, const struct sim_net *net)
+{
+	const struct sim_buffered *buffered = net->state;
+	u32 next = SIM_NEVER;
+
+	for (const struct sim_rank *rank = buffered->ranks; rank <= buffered->last; rank++)
+		next = min(next, sim_next_tail(rank));
+	return next;
+}
+
+static const struct sim_queue *queue_on(const struct sim_net *net, u32 level, u32 line)
+{
+	const struct sim_buffered *buffered = net->state;
+
+	return &buffered->ranks[level].queues[line];
+}
+
+static u32 slots_used(const struct sim *sim, const struct sim_net *net, u32 level, u32 line)
+{
+	return (queue_on(net, level, line)->state & ~SIM_FLAGS) / SIM_SLOT;
+}
+
+static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
+{
+	const u32 lines = level == sim_last_level(sim) ? 0 : sim->lines;
+	u64 packets = 0;
+
+	for (u32 line = 0; line < lines; line++)
+		packets += slots_used(sim, net, level, line) -
+			   !!(queue_on(net, level, line)->state & SIM_LEAVING);
+	return packets;
+}
+
+static void rewind_tails(struct sim *sim, struct sim_net *net, u32 cycles)
+{
+	struct sim_buffered *buffered = net->state;
+
+	for (struct sim_rank *rank = buffered->ranks; rank <= buffered->last; rank++)
+		for (u32 i = rank->transfers_ended; i != rank->transfers_begun; i++)
+			sim_rewind(&sim_transfer(rank, i)->due, cycles);
+}
+
+const struct sim_flow omega_sim_buffered = {
+	.state_size = sizeof(struct sim_buffered),
+	.idle_latency = idle_latency,
+	.capacity = capacity,
+	.layout = layout,
+	.init = init,
+	.cycle = omega_sim_buffered_cycle,
+	.next_event = next_event,
+	.slots_used = slots_used,
+	.count = count,
+	.rewind = rewind_tails,
+};
