@@ -76,7 +76,7 @@ TEST(an_array_that_runs_off_its_mapping_is_a_fault)
 
 	sim_use_trace(&sim, trace, 100);
 	CHECK_EQ(sim_call(OMEGA_ENGINE_KERNEL, &sim, &result), 0);
-	sim.deliveries = SIM_ARRAY((struct omega_sim_delivery *)(trace + 1), 100);
+	sim.deliveries = SIM_ARRAY((struct omega_sim_delivery *)(trace + 100) - 99, 100);
 	CHECK_EQ(sim_call(OMEGA_ENGINE_KERNEL, &sim, &result), -EFAULT);
 }
 
