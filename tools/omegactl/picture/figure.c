@@ -3,7 +3,9 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <ctype.h>
+#include <endian.h>
 #include <math.h>
+#include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,8 @@
 #include "output/save.h"
 
 #define MARGIN		20
-/* A PNG has two pixels to the point, or fewer if it would pass these sizes. */
+/* A 4K screen, and the limits of memory and of Cairo. */
+#define SCREEN_PIXELS	(3840 * 2160)
 #define PNG_MAX_PIXELS	32e6
 #define PNG_MAX_SIDE	32000
 #define MAX_PANELS	64
@@ -210,18 +213,43 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *data, unsig
 							   CAIRO_STATUS_WRITE_ERROR;
 }
 
+/* Pixels to the point: two, or what fills a screen, but one for the lettering if limits allow. */
+static double png_scale(double width, double height)
+{
+	const double wanted = fmax(1, fmin(2, sqrt(SCREEN_PIXELS / (width * height))));
+
+	return fmin(wanted, fmin(sqrt(PNG_MAX_PIXELS / (width * height)),
+				 PNG_MAX_SIDE / fmax(width, height)));
+}
+
+/* Cairo's own writer tries every filter on every row, which drawings of lines do not repay. */
+static void write_png(FILE *stream, cairo_surface_t *surface)
+{
+	png_image image = {
+		.version = PNG_IMAGE_VERSION,
+		.width = cairo_image_surface_get_width(surface),
+		.height = cairo_image_surface_get_height(surface),
+		.format = BYTE_ORDER == LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB,
+		.flags = PNG_IMAGE_FLAG_FAST,
+	};
+
+	cairo_surface_flush(surface);
+	if (!png_image_write_to_stdio(&image, stream, false, cairo_image_surface_get_data(surface),
+				      cairo_image_surface_get_stride(surface), NULL))
+		die("cannot draw: %s", image.message);
+}
+
 static cairo_surface_t *create_surface(enum file_format format, FILE *stream, double width,
 				       double height)
 {
-	const double scale = fmin(fmin(2, sqrt(PNG_MAX_PIXELS / (width * height))),
-				  PNG_MAX_SIDE / fmax(width, height));
+	const double scale = png_scale(width, height);
 	cairo_surface_t *surface;
 
 	if (format == SVG)
 		return cairo_svg_surface_create_for_stream(write_bytes, stream, width, height);
 	if (format == PDF)
 		return cairo_pdf_surface_create_for_stream(write_bytes, stream, width, height);
-	surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width * scale, height * scale);
+	surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
 	cairo_surface_set_device_scale(surface, scale, scale);
 	return surface;
 }
@@ -252,7 +280,7 @@ static void render(FILE *stream, enum file_format format, const struct picture *
 		paint_page(surface, &page);
 	}
 	if (format == PNG)
-		check_status(cairo_surface_write_to_png_stream(surface, write_bytes, stream));
+		write_png(stream, surface);
 	cairo_surface_finish(surface);
 	check_status(cairo_surface_status(surface));
 	cairo_surface_destroy(surface);
