@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A simulated network, shaded by how full its queues were or how busy its links. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "cli.h"
@@ -24,11 +23,11 @@ static struct picture_shades shades_of(const struct picture_load *load)
 
 	for (uint32_t i = 0; i < wiring->links; i++) {
 		const struct omega_sim_link *link = &load->links[i];
-		const double queue = (double)link->occupancy / OMEGA_SIM_ONE;
-		const double busy = link->packets * sim->length / fmax(1, load->result->cycles);
 		const bool has_queue = shades.capacity && !(shades.at_inputs && i >= last);
 
-		shades.amounts[i] = has_queue ? queue / shades.capacity : busy;
+		shades.amounts[i] = has_queue ? (double)link->occupancy / shades.capacity :
+						link->load;
+		shades.amounts[i] /= OMEGA_SIM_ONE;
 	}
 	return shades;
 }

@@ -106,6 +106,19 @@ follow() {
 	is "$(head -c 4 a.pdf)" '%PDF'
 }
 
+@test "a PNG has two pixels to the point, or those of a 4K screen" {
+	local ports points pixels sizes=()
+
+	for ports in 8 64; do
+		omegactl draw --ports "$ports" -o a.png
+		omegactl draw --ports "$ports" -o a.pdf
+		points=$(pdfinfo a.pdf | awk '/^Page size/ { print $3 * $5 }')
+		pixels=$(od -An -j16 -N8 -tu4 --endian=big a.png | awk '{ print $1 * $2 }')
+		sizes+=($((pixels / points)) $((pixels / 100000)))
+	done
+	is "${sizes[0]} ${sizes[3]}" '4 82'
+}
+
 @test "each circuit in a file has its own colour" {
 	omegactl draw --ports 64 -o idle.svg
 	omegactl draw --ports 64 -o full.svg --pattern identity
