@@ -209,7 +209,7 @@ static __always_inline u32 omega_window_line(const struct omega_window *window, 
  * @lines: mask of the bits of a line
  * @outputs: mask of the bits of a line that are a switch's output
  * @turn: how far to rotate a tag to bring this stage's output to those bits
- * @input_shift: where a switch's input is in the line that feeds it
+ * @stride: from the line that feeds one input of a switch to that of the next
  *
  * After the last stage comes one that leads each line straight on.
  */
@@ -220,7 +220,7 @@ struct omega_exchange {
 	u32 lines;
 	u32 outputs;
 	u32 turn;
-	u32 input_shift;
+	u32 stride;
 };
 
 static __always_inline struct omega_exchange omega_exchange(const struct omega_geometry *geo, u32 stage,
@@ -235,7 +235,7 @@ static __always_inline struct omega_exchange omega_exchange(const struct omega_g
 		.lines = (geo->network.ports - 1) << unit_bits,
 		.outputs = ((1U << bits) - 1) << unit_bits,
 		.turn = (geo->shift[stage + 1] - unit_bits) % 32,
-		.input_shift = geo->port_bits - bits + unit_bits,
+		.stride = geo->network.ports << unit_bits >> bits,
 	};
 }
 
@@ -248,7 +248,7 @@ static __always_inline u32 omega_exchange_plane(const struct omega_exchange *sta
 /* Which input of its switch @line feeds. */
 static __always_inline u32 omega_exchange_input(const struct omega_exchange *stage, u32 line)
 {
-	return (line & stage->lines) >> stage->input_shift;
+	return (line & stage->lines) >> __ffs(stage->stride);
 }
 
 /* The line, within its plane, that leaves output 0 of the switch that @line feeds. */
@@ -273,7 +273,7 @@ static __always_inline unsigned long omega_exchange_first_input(const struct ome
 /* From there to the line that feeds @input. */
 static __always_inline u32 omega_exchange_to_input(const struct omega_exchange *stage, u32 input)
 {
-	return input * ((stage->lines + stage->unit) >> stage->digit_bits);
+	return input * stage->stride;
 }
 
 /*

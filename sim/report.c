@@ -61,7 +61,8 @@ static void fill_port(const struct sim *sim, u32 index, void *item)
 		sent = offered_cycles(sim, index) - sim->messages.accounts[index].lost;
 	port->offered_load = load(sim, offered_cycles(sim, index), 1);
 	port->sent_load = load(sim, sent, 1);
-	port->received_load = load(sim, sim->sinks[index].busy, 1);
+	port->received_load = load(sim, sim->busy_is_count ? port->received : sim->sinks[index].busy,
+				   1);
 }
 
 /* The mean slots in use in one of @queues of @level, which had @slot_cycles between them. */

@@ -43,6 +43,8 @@ static void configure(struct sim *sim)
 	sim->end = options->cycles ? options->warmup + options->cycles : SIM_NEVER;
 	sim->horizon = OMEGA_SIM_MAX_CYCLES;
 	sim->idle_latency = sim->flow->idle_latency(sim);
+	sim->busy_is_count = options->length == 1 && !sim->flow->flits && !sim_has_messages(sim) &&
+			     !sim_has(sim, OMEGA_SIM_MEMORY);
 	sim->forward.state = sim->flow_states;
 	sim->nets = &sim->forward;
 	if (!sim_has(sim, OMEGA_SIM_MEMORY))

@@ -267,6 +267,8 @@ enum sim_block {
  * @warmup: first measured cycle
  * @end: first cycle not run, or %SIM_NEVER unless the run is timed
  * @idle_latency: in an empty network
+ * @busy_is_count: a packet that arrives is one latency and one busy cycle, so that
+ *	those cycles need not be counted
  * @last_fate: the latest cycle in which a packet ended
  * @random: the stream for contests, paths and back-off
  * @delivered: packets, in the whole run
@@ -313,6 +315,7 @@ struct sim {
 	u32 warmup;
 	u32 end;
 	u32 idle_latency;
+	bool busy_is_count;
 	u32 last_fate;
 	u64 random;
 	u64 delivered;

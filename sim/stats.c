@@ -165,6 +165,8 @@ void omega_sim_stats_tally(const struct sim *sim, struct sim_mark *mark)
 		}
 		/* Tails that reach over the end of the warm-up belong to the first period. */
 		mark->busy[class] = mark->cycle ? sim->stats.busy[class] : 0;
+		if (sim->busy_is_count)
+			mark->busy[class] = mark->count[class];
 	}
 }
 

@@ -100,13 +100,6 @@ static __always_inline u32 line_of(const struct open_rank *at, const struct sim_
 	return queue - at->rank->queues;
 }
 
-/* The switches after @rank, with the offset of a queue for each line. */
-static __always_inline struct omega_exchange stage_after(const struct sweep *sweep,
-						      const struct sim_rank *rank)
-{
-	return omega_exchange(&sweep->net->geo, rank->index, SIM_QUEUE_SHIFT);
-}
-
 /* Lists an output that has just granted, if it has another bid and more room. */
 static __always_inline void offer_again(struct open_rank *to, struct sim_queue *queue, u32 state)
 {
@@ -198,7 +191,7 @@ static __always_inline struct sim_hop *arbitrate(const struct sweep *sweep,
 	struct sim_queue *const *next = &sweep->buffered->lists[rank[1].ready];
 	struct sim_queue *const *const end = &sweep->buffered->lists[rank[1].ready_end];
 	struct sim_queue *const inputs = rank->queues, *const outputs = rank[1].queues;
-	const struct omega_exchange stage = stage_after(sweep, rank);
+	const struct omega_exchange stage = rank->stage;
 	struct sim_hop *hop = sweep->buffered->hops;
 
 	do {
@@ -368,20 +361,18 @@ static __always_inline bool cross(const struct sweep *sweep, struct sim_rank *ra
 	return heads || tails;
 }
 
-/* The packets that have become first in the queues of @rank ask for their outputs. */
-static __always_inline void bid(const struct sweep *sweep, struct sim_rank *rank)
+/* bid(), if there are any. */
+static __always_inline void bid_all(const struct sweep *sweep, struct sim_rank *rank)
 {
 	struct sim_queue *const *next = &sweep->buffered->lists[rank->heads];
 	struct sim_queue *const *const end = &sweep->buffered->lists[rank->heads_end];
 	struct sim_queue *const *const prefetch_end = next + sim_prefetchers(sweep->sim, end - next);
 	struct sim_queue *const inputs = rank->queues, *const outputs = rank[1].queues;
 	const struct sim_packet *const pool = sweep->sim->pool;
-	const struct omega_exchange stage = stage_after(sweep, rank);
+	const struct omega_exchange stage = rank->stage;
 	struct open_rank to = open_rank(sweep, rank + 1);
 	const u32 capacity = to.rank->capacity;
 
-	if (next == end)
-		return;
 	do {
 		const struct sim_queue *in = *next;
 		const u32 line = sim_queue_offset(inputs, in);
@@ -399,6 +390,13 @@ static __always_inline void bid(const struct sweep *sweep, struct sim_rank *rank
 	} while (++next != end);
 	rank->heads_end = rank->heads;
 	to.rank->ready_end = to.ready;
+}
+
+/* The packets that have become first in the queues of @rank ask for their outputs. */
+static __always_inline void bid(const struct sweep *sweep, struct sim_rank *rank)
+{
+	if (rank->heads_end != rank->heads)
+		bid_all(sweep, rank);
 }
 
 /* A reply has left the module at @port of the mirror, which can now take a request. */

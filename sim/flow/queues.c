@@ -48,10 +48,10 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 
 static void wire(struct sim *sim, const struct sim_net *net, struct sim_rank *rank)
 {
-	const struct omega_exchange stage = omega_exchange(&net->geo, rank->index, 0);
-
+	rank->stage = omega_exchange(&net->geo, rank->index, SIM_QUEUE_SHIFT);
 	for (u32 line = 0; line < sim->lines; line++)
-		rank->queues[line].bit = BIT(omega_exchange_input(&stage, line));
+		rank->queues[line].bit =
+			BIT(omega_exchange_input(&rank->stage, line << SIM_QUEUE_SHIFT));
 	sim_spend(sim, sim->lines);
 }
 

@@ -70,6 +70,7 @@ struct sim_transfer {
  * @heads: list of the queues that have a new first packet
  * @heads_end: end of that list
  * @level: its counters
+ * @stage: the switches after it, with a queue's offset for each line
  * @index: the level's number
  * @capacity: of each queue
  * @transfers: with long packets, a ring of those that are crossing to this level
@@ -84,6 +85,7 @@ struct sim_rank {
 	unsigned long heads;
 	unsigned long heads_end;
 	struct sim_level *level;
+	struct omega_exchange stage;
 	u32 index;
 	u32 capacity;
 	struct sim_transfer *transfers;

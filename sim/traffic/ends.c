@@ -20,14 +20,20 @@ static __always_inline struct sim_sink *sink_of(const struct sim *sim, u32 id)
 	return &sim->sinks[sim_dst(sim, &sim->pool[id])];
 }
 
-static __always_inline void receive(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy,
+static __always_inline void count_delivered(struct sim *sim, u32 count, u32 when)
+{
+	sim->delivered += count;
+	sim->last_fate = when;
+}
+
+static __always_inline void receive(struct sim *sim, const u32 *ids, u32 count, u32 when,
 				    const bool messages)
 {
-	for (u32 i = 0; i < count; i++) {
-		const u32 id = ids[i];
+	count_delivered(sim, count, when);
+	for (const u32 *const last = ids + count; ids != last; ids++) {
+		const u32 id = *ids;
 
 		sink_of(sim, id)->packets++;
-		sim_count_busy(sim, id, busy);
 		end(sim, id, OMEGA_SIM_DELIVERED, when, messages, false);
 	}
 }
@@ -44,9 +50,27 @@ static void serve(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy
 
 static void answer(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy)
 {
+	count_delivered(sim, count, when);
 	for (u32 i = 0; i < count; i++) {
 		sim->stats.busy[sim_class(&sim->pool[ids[i]])] += busy;
 		end(sim, ids[i], OMEGA_SIM_DELIVERED, when, false, true);
+	}
+}
+
+/* omega_sim_deliver() in full. */
+static noinline void deliver_any(struct sim *sim, struct sim_net *net, const u32 *ids, u32 count,
+				 u32 when)
+{
+	const u32 busy = sim->flow->flits ? 0 : sim_measured(sim, sim->options.length);
+
+	if (net == &sim->mirror) {
+		answer(sim, ids, count, when, busy);
+	} else if (sim_has(sim, OMEGA_SIM_MEMORY)) {
+		serve(sim, ids, count, when, busy);
+	} else {
+		for (u32 i = 0; busy && i < count; i++)
+			sim_count_busy(sim, ids[i], busy);
+		receive(sim, ids, count, when, sim_has_messages(sim));
 	}
 }
 
@@ -60,20 +84,10 @@ static void answer(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 bus
  */
 void omega_sim_deliver(struct sim *sim, struct sim_net *net, const u32 *ids, u32 count, u32 when)
 {
-	const u32 busy = sim->flow->flits ? 0 : sim_measured(sim, sim->options.length);
-
-	if (net == &sim->mirror) {
-		answer(sim, ids, count, when, busy);
-	} else if (sim_has(sim, OMEGA_SIM_MEMORY)) {
-		serve(sim, ids, count, when, busy);
-		return;
-	} else if (sim_has_messages(sim)) {
-		receive(sim, ids, count, when, busy, true);
-	} else {
-		receive(sim, ids, count, when, busy, false);
-	}
-	sim->delivered += count;
-	sim->last_fate = when;
+	if (sim->busy_is_count)
+		receive(sim, ids, count, when, false);
+	else
+		deliver_any(sim, net, ids, count, when);
 }
 
 /* Packet @id of source @port is dropped or unreachable in cycle @when, which is not past. */
