@@ -16,7 +16,9 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "info", cmd_info, "Describe a fabric" },
-	{ "stats", cmd_stats, "Show the shared fabric's counters" },
+	{ "stats", cmd_stats, "Show the shared fabric's counters and users" },
+	{ "run", cmd_run, "Run a command on a shared fabric of its own" },
+	{ "list", cmd_list, "List the shared fabrics" },
 	{ "route", cmd_route, "Claim circuits in order, explain each, and release them" },
 	{ "hold", cmd_hold, "Keep circuits while a command runs" },
 	{ "fault", cmd_fault, "Break, mend and list links and switches" },

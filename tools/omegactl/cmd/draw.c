@@ -87,6 +87,7 @@ static const struct argp draw_argp = {
 		{ .argp = &requests_argp },
 		{ .argp = &topology_argp },
 		{ .argp = &title_argp },
+		{ .argp = &fabric_argp },
 		{}
 	},
 };
@@ -96,15 +97,19 @@ static void observe(struct scene *scene)
 {
 	struct target *target = &scene->target;
 	const uint32_t ports = target->wiring->network.ports;
+	bool failed;
 
 	scene->circuits = xcalloc(ports, sizeof(*scene->circuits));
 	scene->links = xcalloc(target->wiring->links, sizeof(*scene->links));
 	scene->held = xcalloc(ports, sizeof(*scene->held));
 
-	if (scene->list.count)
-		scene->answers = rewired_claim(target, &scene->list, false);
-	if (omega_snapshot(target->session, NULL, NULL, scene->circuits, scene->links) ||
-	    omega_release_all(target->session))
+	do {
+		free(scene->answers);
+		if (scene->list.count)
+			scene->answers = rewired_claim(target, &scene->list, false);
+		failed = omega_snapshot(target->session, NULL, NULL, scene->circuits, scene->links);
+	} while (failed && target_fall_back(target));
+	if (failed || omega_release_all(target->session))
 		session_die("read the fabric");
 }
 

@@ -59,7 +59,7 @@ static const struct argp argp = {
 	.parser = parse_option,
 	.args_doc = "add WHERE... [-- COMMAND...]\nclear [WHERE...]\nlist",
 	.doc =
-		"Break, mend and list the shared fabric's links and switches.\vWHERE is a switch (B3), one of its outputs (B3.1) or a source's line (in5). With a COMMAND, the new faults last while it runs, and the output and exit status are its own. 'clear' alone mends everything. Changes need CAP_SYS_ADMIN.",
+		"Break, mend and list the shared fabric's links and switches.\vWHERE is a switch (B3), one of its outputs (B3.1) or a source's line (in5). With a COMMAND, the faults last while it runs, and the output and exit status are its own. 'clear' alone mends everything but the faults of such commands. Changes to the default fabric need CAP_SYS_ADMIN.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &pairs_argp }, { .argp = &output_argp }, { .argp = &shared_argp }, {}
 	},
@@ -72,31 +72,42 @@ static void set_faults(const struct target *target, uint32_t flags,
 		session_die("change the shared fabric's faults");
 }
 
-/* What was already broken is someone else's, and stays so. */
-static int run_with_faults(const struct target *target, struct omega_fault *faults, uint32_t count,
-			   struct child *child)
+static void note_fault_holders(const struct target *target)
 {
-	uint32_t added = 0;
-	int status;
+	struct users users = {};
 
-	for (uint32_t i = 0; i < count; i++)
-		if (!target_has_fault(target, &faults[i]))
-			faults[added++] = faults[i];
-
-	child_defer_signals(child);
-	set_faults(target, 0, faults, added);
-	status = child_run(child);
-	set_faults(target, OMEGA_FAULTS_CLEAR, faults, added);
-	return status;
+	users_read(&users, target);
+	for (const struct omega_user *user = users.items; user != users.end; user++)
+		if (user->kind == OMEGA_USER_FAULTS)
+			note("another process%s holds %u fault%s until it ends",
+			     name_process(user).text, user->count, plural(user->count));
+	users_free(&users);
 }
 
-static void clear(const struct target *target, const struct omega_fault *faults, uint32_t count)
+/* With no @faults, mends all. Only lasting faults can be mended, so what is left is a file's. */
+static void clear(struct target *target, const struct omega_fault *faults, uint32_t count)
 {
-	set_faults(target, OMEGA_FAULTS_CLEAR, faults, count);
+	bool any_left = false;
+
+	set_faults(target, faults ? OMEGA_FAULTS_CLEAR : OMEGA_FAULTS_REPLACE, faults, count);
 	for (uint32_t i = 0; i < count; i++)
 		if (!target_has_fault(target, &faults[i]))
 			note("%s was not among the faults",
 			     name_fault(target->wiring, &faults[i]).text);
+
+	target_read_faults(target);
+	if (!faults) {
+		faults = target->faults;
+		count = target->fault_count;
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		if (target_has_fault(target, &faults[i])) {
+			note("%s stays broken", name_fault(target->wiring, &faults[i]).text);
+			any_left = true;
+		}
+	}
+	if (any_left)
+		note_fault_holders(target);
 }
 
 int cmd_fault(int argc, char **argv)
@@ -115,15 +126,16 @@ int cmd_fault(int argc, char **argv)
 	faults = parse_faults(NULL, config.places, config.count, target.wiring, &count);
 
 	if (child.argv) {
-		status = run_with_faults(&target, faults, count, &child);
+		set_faults(&target, OMEGA_FAULTS_OWN, faults, count);
+		child_defer_signals(&child);
+		status = child_run(&child);
 	} else {
-		if (config.action == ACTION_ADD)
+		if (config.action == ACTION_ADD) {
 			set_faults(&target, 0, faults, count);
-		else if (config.action == ACTION_CLEAR && config.count)
-			clear(&target, faults, count);
-		else if (config.action == ACTION_CLEAR)
-			set_faults(&target, OMEGA_FAULTS_REPLACE, faults, 0);
-		target_read_faults(&target);
+			target_read_faults(&target);
+		} else if (config.action == ACTION_CLEAR) {
+			clear(&target, config.count ? faults : NULL, count);
+		}
 		out_begin();
 		out_target(&target);
 		out_damage(&target, config.pairs);

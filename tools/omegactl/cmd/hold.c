@@ -42,7 +42,7 @@ static const struct argp argp = {
 	.parser = parse_option,
 	.args_doc = "REQUEST... [-- COMMAND...]",
 	.doc =
-		"Keep circuits of the shared fabric while a command runs.\vIt gets all of the circuits or none; if none, the exit status is 1. With a COMMAND, the output and exit status are that command's. Without one, it lists the circuits and keeps them until a signal ends it.",
+		"Keep circuits of the shared fabric while a command runs.\vIt gets all of the circuits or none; if none, the exit status is 1. With a COMMAND, the output and exit status are that command's, and if hold is killed, so are the command and all that it started. Without one, it lists the circuits and keeps them until a signal ends it.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &requests_argp }, { .argp = &output_argp }, { .argp = &shared_argp }, {}
 	},
@@ -81,9 +81,10 @@ int cmd_hold(int argc, char **argv)
 	} else if (out_format != FORMAT_TEXT) {
 		out_routes(&target, &list, answers, false);
 	} else {
-		note("%s %s; %s was not run",
+		note("%s %s%s; %s was not run",
 		     name_request(&list.items[refused], request_length(&list, refused)).text,
-		     verdict(&target, &answers[refused]).text, child.argv[0]);
+		     verdict(&target, &answers[refused]).text,
+		     name_process(claim_holder(&target, &answers[refused])).text, child.argv[0]);
 	}
 
 	free(answers);

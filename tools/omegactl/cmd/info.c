@@ -32,7 +32,8 @@ static const struct argp argp = {
 	.doc =
 		"Describe a fabric: its parts, the permutations that it passes, its engine's limits and its faults.\vIt describes the shared fabric or, given a Network option, a private one, which needs no module.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &pairs_argp }, { .argp = &topology_argp }, { .argp = &output_argp }, {}
+		{ .argp = &pairs_argp }, { .argp = &topology_argp }, { .argp = &output_argp },
+		{ .argp = &fabric_argp }, {}
 	},
 };
 
@@ -46,6 +47,7 @@ static void out_engine(const struct target *target, const struct omega_info *inf
 		   F_BOOL("features.fabric", NULL, info->features & OMEGA_FEATURE_FABRIC),
 		   F_BOOL("features.simulate", NULL, info->features & OMEGA_FEATURE_SIMULATE),
 		   F_BOOL("features.messages", NULL, info->features & OMEGA_FEATURE_MESSAGES),
+		   F_BOOL("features.jobs", NULL, info->features & OMEGA_FEATURE_JOBS),
 		   F_UINT("limits.batch", "Largest batch", info->max_batch, .unit = "requests"),
 		   F_UINT("limits.set", "Largest set", info->max_set, .unit = "requests"),
 		   F_UINT("limits.message", "Largest message", info->max_message, .unit = "bytes",

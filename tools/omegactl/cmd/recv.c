@@ -95,8 +95,11 @@ int cmd_recv(int argc, char **argv)
 	target_open(&target, NULL, TARGET_SHARED);
 	port = parse_port("recv", config.port, target.wiring);
 	if (omega_listen(target.session, port, OMEGA_LISTEN_STREAMS)) {
-		if (errno == EADDRINUSE)
-			die("port %u already has a listener; end it, or choose another port", port);
+		if (errno == EADDRINUSE) {
+			users_read(&target.users, &target);
+			die("port %u already has a listener%s; end it, or choose another port",
+			    port, name_process(users_listener(&target.users, port)).text);
+		}
 		session_die("listen");
 	}
 

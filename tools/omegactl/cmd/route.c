@@ -54,7 +54,8 @@ static const struct argp argp = {
 	.doc =
 		"Claim circuits in order, explain each, and release them.\vIt uses the shared fabric or, given a Network option, a private one, which needs no module. The exit status is 1 if a request was not granted.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &topology_argp }, { .argp = &requests_argp }, { .argp = &output_argp }, {}
+		{ .argp = &topology_argp }, { .argp = &requests_argp }, { .argp = &output_argp },
+		{ .argp = &fabric_argp }, {}
 	},
 };
 

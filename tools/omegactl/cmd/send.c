@@ -1,25 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl send: standard input, as one stream across the shared fabric. */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-#include "fabric/target.h"
-#include "output/names.h"
-#include "parse/requests.h"
+#include "fabric/stall.h"
 #include "parse/values.h"
 
 /* How often to look for a listener that has not started yet. */
-#define KNOCK_NS	20000000
+#define KNOCK_US	20000
+
+/* How long to wait for a listener to start, and for any other one thing. */
+struct patience {
+	uint64_t listener_ns;
+	uint64_t wait_ns;
+	uint32_t flags;		/* OMEGA_DELIVER_OUTLAST, to wait for repairs too */
+};
 
 struct config {
 	struct request_options requests;
-	uint64_t wait_ns;
+	struct patience patience;
 };
 
 struct stream {
 	struct target target;
 	struct request_list list;
+	struct patience patience;
+	struct stall_watch watch;
 	unsigned long long sent;
 };
 
@@ -29,7 +38,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case 'w':
-		config->wait_ns = parse_seconds("--wait", arg);
+		config->patience.wait_ns = parse_seconds("--wait", arg);
+		config->patience.listener_ns = config->patience.wait_ns;
+		config->patience.flags = OMEGA_DELIVER_OUTLAST;
 		break;
 	case ARGP_KEY_ARG:
 		requests_add(&config->requests, FROM_ARGUMENT, arg);
@@ -45,24 +56,35 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]) {
 		{ "wait", 'w', "SECONDS", 0,
-		  "Wait this long, or 'forever', for a listener to start (2)", 1 },
+		  "Wait this long, or 'forever', for any one thing: a listener, a link, room or a repair",
+		  1 },
 		{}
 	},
 	.parser = parse_option,
 	.args_doc = "SRC:DST[+DST...]",
 	.doc =
-		"Send standard input across the shared fabric.\vFor each piece of up to 64 KiB it claims a circuit, sends and releases, and when blocked it tries again. The exit status is 0 only if every destination has read every byte.",
+		"Send standard input across the shared fabric.\vFor each piece of up to 64 KiB it claims a circuit in its turn, sends and releases. After a second's wait it says what for. Without --wait it gives a listener 2 seconds to start, waits for links and room without limit, and fails at once if faults leave no path. The exit status is 0 only if every destination has read every byte.",
 	.children = (const struct argp_child[]) { { .argp = &shared_argp }, {} },
 };
 
-static __noreturn void stream_die(const struct stream *stream)
+/* After ETIMEDOUT, @outcome is that of the delivery, or NULL if the drain timed out. */
+static __noreturn void stream_die(struct stream *stream, const struct omega_deliver *outcome)
 {
 	const int err = errno;
 	const struct name name = name_request(stream->list.items, stream->list.count);
 
-	if (err == EHOSTUNREACH)
+	stall_watch_stop(&stream->watch);
+	if (err == EHOSTUNREACH ||
+	    (err == ETIMEDOUT && outcome && outcome->delay == OMEGA_DELAY_FAULT))
 		die("%s is cut after %llu bytes: every path crosses a fault;\n"
 		    "see 'omegactl fault list'", name.text, stream->sent);
+	if (err == ETIMEDOUT)
+		die("%s gave up waiting for %s, after %llu bytes;\n"
+		    "give a longer --wait, or none", name.text,
+		    stall_explain(&stream->watch, outcome).text, stream->sent);
+	if (err == ECONNREFUSED && stream->watch.step == STEP_OPEN)
+		die("%s: nobody listens at %s; start 'omegactl recv PORT' there first", name.text,
+		    stream->list.count > 1 ? "one of its destinations" : "its destination");
 	if (err == ECONNREFUSED || err == ECONNRESET)
 		die("%s: the listener closed before it had read everything (%llu bytes sent)",
 		    name.text, stream->sent);
@@ -70,54 +92,124 @@ static __noreturn void stream_die(const struct stream *stream)
 	session_die("send");
 }
 
-static int deliver(const struct stream *stream, const void *data, uint32_t length, uint32_t flags)
+/* Even a prompt reader is behind at times, so however short --wait is, it gets a second. */
+static uint64_t reader_ns(const struct stream *stream)
 {
-	return omega_deliver(stream->target.session, stream->list.items, stream->list.count, data,
-			     length, flags);
+	return stream->patience.wait_ns > STALL_NS ? stream->patience.wait_ns : STALL_NS;
+}
+
+static int deliver(const struct stream *stream, const void *data, uint32_t length, uint32_t flags,
+		   struct omega_deliver *outcome)
+{
+	uint64_t timeout_ns = stream->patience.wait_ns, rest_ns = reader_ns(stream) - timeout_ns;
+
+	while (omega_deliver_timed(stream->target.session, stream->list.items, stream->list.count,
+				   data, length, flags | stream->patience.flags, timeout_ns,
+				   outcome)) {
+		if (errno != ETIMEDOUT || outcome->delay != OMEGA_DELAY_ROOM || !rest_ns)
+			return -1;
+		timeout_ns = rest_ns;
+		rest_ns = 0;
+	}
+	return 0;
 }
 
 /* Opening before there is input lets the listener notice if we die waiting for it. */
-static void stream_open(const struct stream *stream, uint64_t wait_ns)
+static void stream_open(struct stream *stream)
 {
-	for (uint64_t spent = 0; deliver(stream, NULL, 0, OMEGA_MESSAGE_MORE); spent += KNOCK_NS) {
-		if (errno != ECONNREFUSED)
-			stream_die(stream);
-		if (spent >= wait_ns)
-			die("%s: nobody listens at %s; start 'omegactl recv PORT' there first",
-			    name_request(stream->list.items, stream->list.count).text,
-			    stream->list.count > 1 ? "one of its destinations" : "its destination");
-		usleep(KNOCK_NS / 1000);
+	struct omega_deliver outcome;
+
+	stall_step_begin(&stream->watch, STEP_OPEN);
+	while (deliver(stream, NULL, 0, OMEGA_MESSAGE_MORE, &outcome)) {
+		if (errno != ECONNREFUSED ||
+		    stall_step_ns(&stream->watch) >= stream->patience.listener_ns)
+			stream_die(stream, &outcome);
+		usleep(KNOCK_US);
+	}
+	stall_step_end(&stream->watch);
+}
+
+static void stream_put(struct stream *stream, const void *data, uint32_t length, uint32_t flags)
+{
+	struct omega_deliver outcome;
+
+	stall_step_begin(&stream->watch, STEP_DELIVER);
+	if (deliver(stream, data, length, flags | OMEGA_MESSAGE_CONTINUES, &outcome))
+		stream_die(stream, &outcome);
+	stall_step_end(&stream->watch);
+	stream->sent += length;
+}
+
+static void ignore(int number)
+{
+	(void)number;
+}
+
+static void interrupt_every(uint64_t ns)
+{
+	const struct timeval period = { ns / 1000000000, ns % 1000000000 / 1000 };
+
+	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = ignore }, NULL);
+	setitimer(ITIMER_REAL, &(struct itimerval) { period, period }, NULL);
+}
+
+static uint64_t count_unread(const struct stream *stream)
+{
+	struct omega_drain drain = { .size = sizeof(drain), .flags = OMEGA_MESSAGE_DONTWAIT };
+
+	omega_call(stream->target.session, OMEGA_IOC_DRAIN, &drain);
+	return drain.unread;
+}
+
+/* A drain has no time-out, so a timer interrupts it to see whether anything was read. */
+static void stream_drain(struct stream *stream)
+{
+	uint64_t unread = count_unread(stream);
+
+	stall_step_begin(&stream->watch, STEP_DRAIN);
+	if (stream->patience.wait_ns != OMEGA_FOREVER)
+		interrupt_every(reader_ns(stream));
+	while (omega_drain(stream->target.session)) {
+		const uint64_t before = unread;
+
+		if (errno != EINTR)
+			stream_die(stream, NULL);
+		unread = count_unread(stream);
+		errno = ETIMEDOUT;
+		if (unread && unread == before)
+			stream_die(stream, NULL);
 	}
 }
 
 int cmd_send(int argc, char **argv)
 {
 	static char piece[OMEGA_MAX_MESSAGE];
-	struct config config = { .wait_ns = 2000000000 };
+	struct config config = {
+		.patience = { .listener_ns = 2000000000, .wait_ns = OMEGA_FOREVER },
+	};
 	struct stream stream = {};
 	ssize_t length;
 
 	parse_arguments(&argp, argc, argv, &config);
+	stream.patience = config.patience;
 	target_open(&stream.target, NULL, TARGET_SHARED);
 	requests_load(&stream.list, &config.requests, stream.target.wiring, true);
 	if (request_length(&stream.list, 0) != stream.list.count)
 		die("send takes one request; for several destinations write 1:2+3");
 
-	stream_open(&stream, config.wait_ns);
-	while ((length = read(STDIN_FILENO, piece, sizeof(piece))) > 0) {
-		if (deliver(&stream, piece, length, OMEGA_MESSAGE_CONTINUES | OMEGA_MESSAGE_MORE))
-			stream_die(&stream);
-		stream.sent += length;
-	}
+	stall_watch_start(&stream.watch, &stream.target, &stream.list);
+	stream_open(&stream);
+	while ((length = read(STDIN_FILENO, piece, sizeof(piece))) > 0)
+		stream_put(&stream, piece, length, OMEGA_MESSAGE_MORE);
 	if (length < 0)
 		die_errno("cannot read standard input");
 
 	/* recv takes this empty last message only once it has written all before it. */
-	if (deliver(&stream, NULL, 0, OMEGA_MESSAGE_CONTINUES) ||
-	    omega_drain(stream.target.session))
-		stream_die(&stream);
+	stream_put(&stream, NULL, 0, 0);
+	stream_drain(&stream);
 
-	free(stream.list.items);
+	stall_watch_stop(&stream.watch);
+	requests_free(&stream.list);
 	target_close(&stream.target);
 	return STATUS_DONE;
 }

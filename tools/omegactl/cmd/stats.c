@@ -41,19 +41,20 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp argp = {
 	.options = (const struct argp_option[]) {
-		{ "circuits", KEY_CIRCUITS, NULL, 0, "List the circuits that are held now", 1 },
+		{ "circuits", KEY_CIRCUITS, NULL, 0, "List the circuits, and who holds each", 1 },
 		{ "links", KEY_LINKS, NULL, 0, "List every link, with its counters and holder", 1 },
 		{}
 	},
 	.parser = parse_option,
 	.doc =
-		"Show the shared fabric's counters, in total and for each stage.\vCounters start when the module is loaded, and are never reset.",
+		"Show the shared fabric's counters, and who listens and waits on it.\vCounters start when the fabric is made, and are never reset.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &output_argp }, { .argp = &shared_argp }, {}
 	},
 };
 
-static void out_counters(const struct omega_counters *counters, const struct omega_totals *totals)
+static void out_counters(const struct omega_counters *counters, const struct omega_totals *totals,
+			 const struct omega_users *waits)
 {
 	OUT_FIELDS(F_UINT("requests", "Requests", counters->requests),
 		   F_UINT("granted", "  granted", counters->granted),
@@ -64,24 +65,31 @@ static void out_counters(const struct omega_counters *counters, const struct ome
 		   F_UINT("active", "Circuits active", counters->active),
 		   F_UINT("messages", "Messages", totals->messages),
 		   F_UINT("bytes", "  bytes", totals->bytes),
-		   F_UINT("dropped_bytes", "  dropped bytes", totals->dropped_bytes));
+		   F_UINT("dropped_bytes", "  dropped bytes", totals->dropped_bytes),
+		   F_UINT("waited", "Waits", waits->waited),
+		   F_UINT("wait_ns", NULL, waits->wait_ns),
+		   F_REAL(NULL, "  time", waits->wait_ns / 1e9, .unit = "s", .decimals = 3));
 }
 
 /* In CSV the stages are columns, so that runs at intervals make a time series. */
 static void out_stage_columns(const struct omega_wiring *wiring,
-			      const struct omega_stage_state *stages)
+			      const struct omega_stage_state *stages,
+			      const struct omega_users *waits)
 {
 	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
-		char blocked[32], busy[32];
+		char blocked[32], busy[32], waited[32];
 
 		snprintf(blocked, sizeof(blocked), "stage%u_blocked", stage);
 		snprintf(busy, sizeof(busy), "stage%u_busy_links", stage);
+		snprintf(waited, sizeof(waited), "stage%u_waited", stage);
 		OUT_FIELDS(F_UINT(blocked, NULL, stages[stage].blocked),
-			   F_UINT(busy, NULL, stages[stage].busy_links));
+			   F_UINT(busy, NULL, stages[stage].busy_links),
+			   F_UINT(waited, NULL, waits->stage_waited[stage]));
 	}
 }
 
-static void out_stages(const struct omega_wiring *wiring, const struct omega_stage_state *stages)
+static void out_stages(const struct omega_wiring *wiring, const struct omega_stage_state *stages,
+		       const struct omega_users *waits)
 {
 	out_text("\n");
 	out_table("stages");
@@ -90,31 +98,38 @@ static void out_stages(const struct omega_wiring *wiring, const struct omega_sta
 
 		OUT_ROW(F_STRING("stage", "Stage", name),
 			F_UINT("blocked", "Blocked", stages[stage].blocked, .width = 10),
-			F_UINT("busy_links", "Busy links", stages[stage].busy_links));
+			F_UINT("busy_links", "Busy links", stages[stage].busy_links),
+			F_UINT("waited", "Waits", waits->stage_waited[stage], .width = 10));
 	}
 	out_close();
 }
 
 /* @put is out_header() or out_row(). */
 static void put_circuit(void (*put)(const struct field *fields, size_t count), uint32_t src,
-			const struct omega_circuit_state *circuit)
+			const struct omega_circuit_state *circuit, const struct users *users)
 {
+	const struct omega_user *holder = users_circuit(users, src);
+
+	/* The users were read an instant after the circuits. */
+	if (holder && holder->dst != circuit->dst)
+		holder = NULL;
 	PUT_FIELDS(put, F_UINT("src", "Source", src),
 		   F_UINT("dst", "Destination", circuit->dst),
 		   F_UINT("path", "Path", circuit->path),
 		   F_UINT("fanout", "Fanout", circuit->fanout),
-		   F_BOOL("cut", "Cut", circuit->flags & OMEGA_CIRCUIT_CUT));
+		   F_BOOL("cut", "Cut", circuit->flags & OMEGA_CIRCUIT_CUT),
+		   field_pid(holder), field_command(holder));
 }
 
 static void out_circuits(const struct omega_wiring *wiring,
-			 const struct omega_circuit_state *circuits)
+			 const struct omega_circuit_state *circuits, const struct users *users)
 {
 	out_text("\n");
 	out_table("circuits");
-	put_circuit(out_header, 0, circuits);
+	put_circuit(out_header, 0, circuits, users);
 	for (uint32_t src = 0; src < wiring->network.ports; src++)
 		if (circuits[src].fanout)
-			put_circuit(out_row, src, &circuits[src]);
+			put_circuit(out_row, src, &circuits[src], users);
 	out_close();
 }
 
@@ -144,6 +159,7 @@ int cmd_stats(int argc, char **argv)
 	struct omega_link_state *links = NULL;
 	struct omega_counters counters;
 	struct config config = {};
+	struct users users = {};
 	struct target target;
 
 	parse_arguments(&argp, argc, argv, &config);
@@ -153,24 +169,27 @@ int cmd_stats(int argc, char **argv)
 	if (config.links)
 		links = xcalloc(target.wiring->links, sizeof(*links));
 	if (omega_snapshot(target.session, &counters, stages, circuits, links) ||
-	    omega_call(target.session, OMEGA_IOC_TOTALS, &totals))
+	    omega_call(target.session, OMEGA_IOC_TOTALS, &totals) || !users_read(&users, &target))
 		session_die("read the counters");
 
 	out_begin();
 	out_target(&target);
 	if (out_format != FORMAT_CSV) {
-		out_counters(&counters, &totals);
-		out_stages(target.wiring, stages);
+		out_counters(&counters, &totals, &users.totals);
+		out_stages(target.wiring, stages, &users.totals);
 	} else if (!circuits && !links) {
-		out_counters(&counters, &totals);
-		out_stage_columns(target.wiring, stages);
+		out_counters(&counters, &totals, &users.totals);
+		out_stage_columns(target.wiring, stages, &users.totals);
 	}
 	if (circuits)
-		out_circuits(target.wiring, circuits);
+		out_circuits(target.wiring, circuits, &users);
+	if (out_format != FORMAT_CSV)
+		out_users(&target, &users);
 	if (links)
 		out_links(target.wiring, links);
 	out_end();
 
+	users_free(&users);
 	free(circuits);
 	free(links);
 	target_close(&target);

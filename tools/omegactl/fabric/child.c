@@ -1,14 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The COMMAND after "--". */
+/*
+ * The COMMAND after "--". Between it and omegactl stands a keeper: a fork that
+ * shares omegactl's open files and adopts the command's orphans. Whichever of
+ * the two is killed, the other kills what is left before those files close.
+ */
+#include <dirent.h>
 #include <errno.h>
-#include <spawn.h>
-#include <stdbool.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli.h"
 #include "fabric/child.h"
+
+/* What a command leaves running has this long to finish: a "| tee log", say. */
+#define GRACE_SECONDS	1
 
 enum {
 	STATUS_CANNOT_RUN = 126,
@@ -18,7 +27,7 @@ enum {
 
 int child_split(struct child *child, int argc, char **argv)
 {
-	child->argv = NULL;
+	*child = (struct child) {};
 	for (int i = 1; i < argc; i++) {
 		if (strcmp(argv[i], "--"))
 			continue;
@@ -53,44 +62,185 @@ void child_defer_signals(struct child *child)
 	sigprocmask(SIG_BLOCK, &set, &child->old_mask);
 }
 
-static int wait_passing_signals(pid_t pid)
+static __noreturn void cannot_run(const char *command)
+{
+	const int error = errno;
+
+	note("cannot run %s: %s", command, strerror(error));
+	_exit(error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+}
+
+void child_exec(char **argv)
+{
+	execvp(argv[0], argv);
+	cannot_run(argv[0]);
+}
+
+static int shell_status(int status)
+{
+	return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+}
+
+/* In a child of fork_tied(): a pipe whose other end only its parent has. */
+static int lifeline = -1;
+
+/* getppid() could not tell the first process of a pid namespace. */
+static bool is_orphan(void)
+{
+	return poll(&(struct pollfd) { .fd = lifeline }, 1, 0) > 0;
+}
+
+/* A fork() whose child gets the signal @number when its parent dies. */
+static pid_t fork_tied(const struct child *child, int number)
+{
+	int ends[2];
+	const pid_t pid = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+
+	if (pid < 0)
+		cannot_run(child->argv[0]);
+	close(ends[!pid]);
+	if (!pid) {
+		lifeline = ends[0];
+		prctl(PR_SET_PDEATHSIG, number);
+		if (is_orphan())
+			_exit(STATUS_CANNOT_RUN);
+	}
+	return pid;
+}
+
+/* waitid() knows only children, and their ids pass to nobody else until they are reaped. */
+static void kill_children(void)
+{
+	DIR *processes = opendir("/proc");
+	const struct dirent *entry;
+	siginfo_t info;
+
+	if (!processes)
+		return;
+	while ((entry = readdir(processes))) {
+		const pid_t pid = atoi(entry->d_name);
+
+		if (pid > 0 && !waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT))
+			kill(pid, SIGKILL);
+	}
+	closedir(processes);
+}
+
+/* Reaps the children that have ended, and returns whether any is left. */
+static bool has_children(void)
+{
+	pid_t pid;
+
+	do {
+		pid = waitpid(-1, NULL, WNOHANG);
+	} while (pid > 0);
+	return !pid;
+}
+
+/* The children of the dead become the caller's, so this goes down a generation at a time. */
+static void kill_descendants(void)
+{
+	while (has_children()) {
+		kill_children();
+		wait(NULL);
+	}
+}
+
+static void await_leftovers(void)
+{
+	const sigset_t set = deferred_signals();
+
+	alarm(GRACE_SECONDS);
+	while (has_children() && !is_orphan() && sigwaitinfo(&set, NULL) != SIGALRM)
+		;
+}
+
+/* Returns the command's wait status, and sets @killed if a signal was meant to end it. */
+static int watch_command(pid_t command, bool *killed)
 {
 	const sigset_t set = deferred_signals();
 	siginfo_t info;
 	int status;
 
-	while (waitpid(pid, &status, WNOHANG) != pid) {
-		const int number = sigwaitinfo(&set, &info);
-		/* The terminal sends these to the command itself. */
-		const bool typed = (number == SIGINT || number == SIGQUIT) &&
-				   info.si_code == SI_KERNEL;
+	for (;;) {
+		const pid_t ended = waitpid(-1, &status, WNOHANG);
 
-		if (number > 0 && number != SIGCHLD && !typed)
-			kill(pid, number);
+		if (ended == command)
+			break;
+		if (ended)
+			continue;
+		if (is_orphan())
+			kill(command, SIGKILL);
+		if (sigwaitinfo(&set, &info) < 0 || info.si_signo == SIGCHLD)
+			continue;
+		*killed = true;
+		if (info.si_code != SI_QUEUE)
+			kill(command, info.si_signo);
 	}
-	return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+	*killed |= WIFSIGNALED(status) || is_orphan();
+	return status;
+}
+
+static __noreturn void keep(const struct child *child)
+{
+	bool killed = false;
+	pid_t command;
+	int status;
+
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	if (child->prepare)
+		child->prepare(child->context);
+	command = fork_tied(child, SIGKILL);
+	if (!command) {
+		sigprocmask(SIG_SETMASK, &child->old_mask, NULL);
+		child_exec(child->argv);
+	}
+
+	/* Whoever kills omegactl by its name or its process group spares the keeper. */
+	prctl(PR_SET_NAME, "omega-keeper");
+	setsid();
+
+	status = watch_command(command, &killed);
+	if (killed || child->is_job) {
+		await_leftovers();
+		kill_descendants();
+	}
+	_exit(shell_status(status));
+}
+
+static int watch_keeper(pid_t keeper)
+{
+	const sigset_t set = deferred_signals();
+	siginfo_t info;
+	int status;
+
+	while (waitpid(keeper, &status, WNOHANG) != keeper) {
+		const int number = sigwaitinfo(&set, &info);
+
+		/* The terminal sends these to the command itself, so the keeper only takes note. */
+		if ((number == SIGINT || number == SIGQUIT) && info.si_code == SI_KERNEL)
+			sigqueue(keeper, number, (union sigval) {});
+		else if (number > 0 && number != SIGCHLD)
+			kill(keeper, number);
+	}
+	if (WIFSIGNALED(status))
+		kill_descendants();
+	return shell_status(status);
 }
 
 int child_run(const struct child *child)
 {
-	posix_spawnattr_t attributes;
 	sigset_t pending;
-	pid_t pid;
-	int error;
+	pid_t keeper;
 
 	/* A Ctrl-C that came before the command did would never reach it. */
 	sigpending(&pending);
 	if (sigismember(&pending, SIGINT))
 		return STATUS_SIGNALLED + SIGINT;
 
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawnattr_setsigmask(&attributes, &child->old_mask);
-	error = posix_spawnp(&pid, child->argv[0], NULL, &attributes, child->argv, environ);
-	posix_spawnattr_destroy(&attributes);
-	if (!error)
-		return wait_passing_signals(pid);
-
-	note("cannot run %s: %s", child->argv[0], strerror(error));
-	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	keeper = fork_tied(child, SIGCHLD);
+	if (!keeper)
+		keep(child);
+	return watch_keeper(keeper);
 }

@@ -4,9 +4,16 @@
 #define OMEGACTL_CHILD_H
 
 #include <signal.h>
+#include <stdbool.h>
+
+#include "cli.h"
 
 struct child {
 	char **argv;		/* NULL if there is no command */
+	bool is_job;		/* what it starts ends with it, even if nobody is killed */
+	/* NULL, or what to do first in the process that will be the command's parent. */
+	void (*prepare)(void *context);
+	void *context;
 	sigset_t old_mask;
 };
 
@@ -16,7 +23,14 @@ int child_split(struct child *child, int argc, char **argv);
 /* From here on, signals that would end omegactl are kept for the command. */
 void child_defer_signals(struct child *child);
 
-/* Runs the command, after child_defer_signals(). Returns its status as a shell would. */
+/*
+ * Runs the command, after child_defer_signals(). Returns its status as a shell
+ * would. If it or omegactl is killed, omegactl's files stay open until the
+ * command and all its descendants are dead.
+ */
 int child_run(const struct child *child);
+
+/* Becomes the command, or says why not and exits as a shell would. */
+__noreturn void child_exec(char **argv);
 
 #endif

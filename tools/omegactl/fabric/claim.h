@@ -7,9 +7,13 @@
 #include "parse/requests.h"
 
 /* Each returns an answer for every entry of @list, for free(). */
-struct omega_answer *claim_in_order(const struct target *target, const struct request_list *list);
-struct omega_answer *claim_all_or_none(const struct target *target, const struct request_list *list,
+struct omega_answer *claim_in_order(struct target *target, const struct request_list *list);
+struct omega_answer *claim_all_or_none(struct target *target, const struct request_list *list,
 				       uint64_t timeout_ns);
+
+/* Who held the circuit that blocked @answer, or NULL if that is not known. */
+const struct omega_user *claim_holder(const struct target *target,
+				      const struct omega_answer *answer);
 
 /* The first entry that was blocked or unreachable, or list->count if all were granted. */
 uint32_t first_refusal(const struct request_list *list, const struct omega_answer *answers);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Opening the fabric that a command works on, and saying why it does not open. */
-#include <errno.h>
+/* The fabric that a command works on, and its faults. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,71 +7,6 @@
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/values.h"
-
-#define OLD_MODULE \
-	"the loaded omega module is older than this omegactl;\nreload it with 'sudo rmmod omega && sudo modprobe omega'"
-
-void session_die(const char *action)
-{
-	switch (errno) {
-	case EPERM:
-		die("cannot %s: that needs CAP_SYS_ADMIN;\n"
-		    "run it with sudo, or use --fault on a private fabric",
-		    action);
-	case ENOTTY:
-		die("cannot %s: " OLD_MODULE, action);
-	case ENOMEM:
-		die("cannot %s: out of memory, or past a limit that 'omegactl info' shows;\n"
-		    "try a smaller network",
-		    action);
-	default:
-		die_errno("cannot %s", action);
-	}
-}
-
-/* @otherwise is how this command could do without the module. */
-static struct omega *open_or_explain(const struct omega_network *network, enum omega_engine engine,
-				     const char *otherwise)
-{
-	struct omega *session = omega_open(network, engine);
-
-	if (session)
-		return session;
-	switch (errno) {
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		die("the omega module is not loaded (no " OMEGA_DEVICE ");\n"
-		    "load it with 'sudo modprobe omega' or 'sudo insmod omega.ko'%s", otherwise);
-	case EACCES:
-	case EPERM:
-		die("no permission to open " OMEGA_DEVICE ";\n"
-		    "join group omega with 'sudo usermod -aG omega $USER' and log in again, or use sudo%s",
-		    otherwise);
-	case EPROTO:
-	case ENOTTY:
-		die(OLD_MODULE "%s", otherwise);
-	default:
-		session_die(network ? "make a private fabric" : "open " OMEGA_DEVICE);
-	}
-}
-
-struct omega *session_open(const struct omega_network *network, enum omega_engine engine)
-{
-	return open_or_explain(network, engine, ";\nwith --engine embedded no module is needed");
-}
-
-static void open_shared(struct target *target, enum target_kind kind, struct omega_network *network)
-{
-	const char *otherwise = ";\nwith --ports N the fabric is private, and needs no module";
-	struct omega_info info;
-
-	target->session = open_or_explain(NULL, OMEGA_ENGINE_KERNEL,
-					  kind == TARGET_EITHER ? otherwise : "");
-	if (omega_info(target->session, &info))
-		session_die("describe the shared fabric");
-	*network = info.network;
-}
 
 /* Switches sort just before their own outputs. */
 static int compare_faults(const void *a, const void *b, void *wiring)
@@ -123,40 +57,96 @@ bool target_has_fault(const struct target *target, const struct omega_fault *fau
 	return false;
 }
 
-void target_open(struct target *target, const struct network_options *options,
-		 enum target_kind kind)
+static void set_network(struct target *target, const struct omega_network *network)
 {
-	struct omega_network network;
-
-	*target = (struct target) {
-		.shared = kind == TARGET_SHARED || (kind == TARGET_EITHER && !options->given),
-	};
-	if (target->shared)
-		open_shared(target, kind, &network);
-	else
-		network = network_choose(options);
-	target->wiring = omega_wiring_new(&network);
+	target->wiring = omega_wiring_new(network);
 	if (!target->wiring)
 		die_errno("cannot describe the network");
+}
 
-	if (target->shared) {
-		target_read_faults(target);
-		return;
-	}
+static void read_options(struct target *target, const struct network_options *options)
+{
+	const struct omega_network network = network_choose(options);
 
+	set_network(target, &network);
+	target->engine = options->engine;
 	target->faults = parse_faults("--fault", options->faults, options->fault_count,
 				      target->wiring, &target->fault_count);
 	target->fault_count = faults_sort(target->faults, target->fault_count, target->wiring);
-	target->session = session_open(kind == TARGET_NO_FABRIC ? NULL : &network, options->engine);
-	if (kind != TARGET_NO_FABRIC && target->fault_count &&
-	    omega_set_faults(target->session, 0, target->faults, target->fault_count))
-		session_die("set the faults");
+}
+
+static void set_faults(struct target *target, const struct omega_fault *faults, uint32_t count)
+{
+	while (count && omega_set_faults(target->session, 0, faults, count))
+		if (!target_fall_back(target))
+			session_die("set the faults");
+}
+
+static void open_shared(struct target *target, enum target_kind kind)
+{
+	const char *otherwise = ";\nwith --ports N the fabric is private, and needs no module";
+	struct omega_info info;
+
+	target->session = session_join(kind == TARGET_EITHER ? otherwise : "");
+	if (omega_info(target->session, &info))
+		session_die("describe the shared fabric");
+	set_network(target, &info.network);
+	target_read_faults(target);
+}
+
+void target_open(struct target *target, const struct network_options *options,
+		 enum target_kind kind)
+{
+	*target = (struct target) {
+		.shared = kind == TARGET_SHARED || (kind == TARGET_EITHER && !options->given),
+	};
+	if (target->shared) {
+		open_shared(target, kind);
+		return;
+	}
+
+	session_refuse_fabric();
+	read_options(target, options);
+	target->session = session_open(kind == TARGET_NO_FABRIC ? NULL : &target->wiring->network,
+				       target->engine);
+	if (kind != TARGET_NO_FABRIC)
+		set_faults(target, target->faults, target->fault_count);
+}
+
+void target_create(struct target *target, const struct network_options *options, const char *name,
+		   uint32_t mbps)
+{
+	if (options->engine == OMEGA_ENGINE_EMBEDDED)
+		die("a shared fabric lives in the kernel; leave out --engine embedded");
+	*target = (struct target) { .shared = true };
+	read_options(target, options);
+	target->session = session_create(name, &target->wiring->network, mbps);
+	set_faults(target, target->faults, target->fault_count);
+}
+
+bool target_fall_back(struct target *target)
+{
+	struct omega_fault *faults;
+	uint32_t count;
+
+	if (target->shared || !session_outgrew_kernel(target->session, target->engine))
+		return false;
+	/* The fabric's own list, since under --topology the target's has other numbers. */
+	faults = omega_get_faults(target->session, &count);
+	if (!faults)
+		return false;
+	omega_close(target->session);
+	target->session = session_open(&target->wiring->network, OMEGA_ENGINE_EMBEDDED);
+	set_faults(target, faults, count);
+	free(faults);
+	return true;
 }
 
 void target_close(struct target *target)
 {
 	omega_close(target->session);
 	omega_wiring_free(target->wiring);
+	users_free(&target->users);
 	free(target->faults);
 }
 
@@ -164,11 +154,16 @@ void out_target(const struct target *target)
 {
 	const char *engine = name_engine(omega_engine(target->session));
 	const char *fabric = target->shared ? "shared" : "private";
+	const char *name = target->shared ? omega_name(target->session) : NULL;
 	const struct omega_wiring *wiring = target->wiring;
 
-	out_text("%s fabric (%s): %s\n", fabric, engine, name_network(wiring).text);
+	out_text("%s fabric ", fabric);
+	if (name && strcmp(name, OMEGA_DEFAULT_FABRIC))
+		out_text("%s ", name);
+	out_text("(%s): %s\n", engine, name_network(wiring).text);
 	OUT_FIELDS(F_STRING("engine", NULL, engine),
 		   F_STRING("fabric", NULL, fabric),
+		   F_STRING(name ? "fabric_name" : NULL, NULL, name),
 		   F_UINT("network.ports", NULL, wiring->network.ports),
 		   F_UINT("network.radix", NULL, wiring->network.radix),
 		   F_UINT("network.stages", NULL, wiring->stages),

@@ -3,12 +3,9 @@
 #ifndef OMEGACTL_TARGET_H
 #define OMEGACTL_TARGET_H
 
+#include "fabric/session.h"
+#include "fabric/users.h"
 #include "parse/network.h"
-
-/* omega_open() that dies with the remedy. With @network NULL it can simulate on any engine. */
-struct omega *session_open(const struct omega_network *network, enum omega_engine engine);
-/* Dies after a failed call, explaining errno: "cannot @action: ...". */
-__noreturn void session_die(const char *action);
 
 /* Puts good @faults in the order of their links, each once. Returns how many are left. */
 uint32_t faults_sort(struct omega_fault *faults, uint32_t count, const struct omega_wiring *wiring);
@@ -25,13 +22,24 @@ struct target {
 	struct omega *session;
 	const struct omega_wiring *wiring;
 	bool shared;
+	enum omega_engine engine;	/* what --engine asked for */
+	struct users users;		/* as of the last refused claim on a shared fabric */
 	struct omega_fault *faults;	/* each once, in the order of their links */
 	uint32_t fault_count;
 };
 
 void target_open(struct target *target, const struct network_options *options,
 		 enum target_kind kind);
+/* Makes a named fabric with the options' faults. @name may be NULL. */
+void target_create(struct target *target, const struct network_options *options, const char *name,
+		   uint32_t mbps);
 void target_close(struct target *target);
+
+/*
+ * After a failed call: if session_outgrew_kernel(), moves a private fabric to the
+ * embedded engine, with its faults but no circuits, and returns true.
+ */
+bool target_fall_back(struct target *target);
 
 /* Brings @faults up to date with the fabric. */
 void target_read_faults(struct target *target);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fabric/claim.h"
 #include "fabric/rewire.h"
 #include "output/explain.h"
 #include "output/names.h"
@@ -237,7 +238,8 @@ static void print_heading(const struct route *route)
 		putchar_unlocked('\n');
 	print_request(route->request, route->fanout);
 	putchar_unlocked(' ');
-	puts(verdict(route->target, route->answers).text);
+	fputs_unlocked(verdict(route->target, route->answers).text, stdout);
+	puts(name_process(claim_holder(route->target, route->answers)).text);
 }
 
 /* JSON and CSV */
@@ -271,6 +273,8 @@ static void out_way(const struct route *route)
 	const struct omega_wiring *wiring = route->wiring;
 	const struct omega_answer *answer = route->answers;
 	const bool blocked = answer->status == OMEGA_BLOCKED;
+	const struct omega_user *holder = claim_holder(route->target, answer);
+	const uint32_t pid = holder ? holder->pid : 0;
 	const bool cut = answer->status == OMEGA_UNREACHABLE;
 	const struct name link = name_link(wiring, blocked || cut ? answer->link : 0);
 	const struct name dest_tag = name_binary(route->way.dest_tag, wiring->tag_bits);
@@ -288,6 +292,7 @@ static void out_way(const struct route *route)
 		F_STRING("blocked_at", NULL, link.text, .absent = !blocked),
 		F_UINT("blocked_by.src", NULL, answer->holder_src, .absent = !blocked),
 		F_UINT("blocked_by.dst", NULL, answer->holder_dst, .absent = !blocked),
+		F_UINT(route->target->shared ? "blocked_by.pid" : NULL, NULL, pid, .absent = !pid),
 		F_STRING("broken_at", NULL, link.text, .absent = !cut),
 		F_STRING(has_settings ? "settings" : NULL, NULL, settings),
 	};

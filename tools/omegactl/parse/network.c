@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The Network options, and the geometry that they choose. */
+#include "fabric/session.h"
 #include "output/names.h"
 #include "parse/network.h"
 #include "parse/preset.h"
@@ -134,10 +135,14 @@ static error_t refuse_network_option(int key, char *arg, struct argp_state *stat
 	die("'%s' works on the shared fabric, and takes no --%s;\n%s", state->name, option->name,
 	    key == KEY_FAULT ? "break a link there with 'omegactl fault add'" :
 	    key == KEY_TOPOLOGY ? "other wirings are for route, plan, draw and info" :
-	    "that fabric is set when the module is loaded, as in: modprobe omega ports=64 radix=4");
+	    "make one with 'omegactl run', or set the default one with: modprobe omega ports=64");
 }
 
-const struct argp shared_argp = { .options = refused_options, .parser = refuse_network_option };
+const struct argp shared_argp = {
+	.options = refused_options,
+	.parser = refuse_network_option,
+	.children = (const struct argp_child[]) { { .argp = &fabric_argp }, {} },
+};
 
 static bool network_exists(const struct omega_network *network)
 {

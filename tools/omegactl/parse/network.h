@@ -27,7 +27,7 @@ struct network_options {
 extern const struct argp network_argp;
 /* The same with --topology, for commands that open their target with rewired_open(). */
 extern const struct argp topology_argp;
-/* For commands of the shared fabric: refuses the Network options. It takes no input. */
+/* For commands of the shared fabric: --fabric, but no Network option. It takes no input. */
 extern const struct argp shared_argp;
 
 /* The value of --engine. */

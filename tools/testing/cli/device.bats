@@ -19,6 +19,7 @@ omegactl() {
 	for way in mute old info-only; do
 		refused 'older than this omegactl|sudo rmmod omega' route 1:2
 		refused 'older than this omegactl' stats
+		refused 'older than this omegactl' run -- true
 		refused 'older than this omegactl' sim --engine kernel
 	done
 }
@@ -26,6 +27,8 @@ omegactl() {
 @test "a node without permission is named, with the remedy" {
 	way=denied
 	refused 'no permission|group omega|--ports N' route 1:2
+	refused 'no permission|group omega' run -- true
+	refused 'no permission|group omega' stats --fabric ci
 	refused 'no permission|--engine embedded' sim --engine kernel
 }
 
@@ -33,4 +36,21 @@ omegactl() {
 	for way in denied mute old; do
 		has "$(omegactl route --ports 8 1:2)" 'private fabric (embedded)' '1:2 granted'
 	done
+}
+
+@test "a bad name or a contradiction is refused before the device is opened" {
+	local name
+
+	way=denied
+	for name in '' -a ../omega 'a b' é "$(printf %032d 0)"; do
+		refused "--name|a fabric's name is 1 to 31" run --name="$name" -- true
+		refused "--fabric|a fabric's name" stats --fabric="$name"
+	done
+	OMEGA_FABRIC=a/b refused "OMEGA_FABRIC|a fabric's name" stats
+	refused '--fabric names a shared fabric|Network option' route --fabric ci --ports 8 1:2
+	refused 'give a command' run --ports 8
+	refused 'put -- before the command' run true
+	refused '--mbps' run --mbps fast -- true
+	refused 'lives in the kernel' run --engine embedded -- true
+	refused '--fault|Z9' run --fault Z9 -- true
 }

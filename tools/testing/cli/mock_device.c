@@ -4,8 +4,8 @@
  *
  *	denied		it does not open
  *	mute		it knows no ioctl
- *	old		it gives an earlier version of the ABI
- *	info-only	it gives this version, and knows no other ioctl
+ *	old		it has no named fabrics
+ *	info-only	it says that it has them, and knows no other ioctl
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -50,7 +50,8 @@ int ioctl(int fd, unsigned long command, void *argument)
 
 	if (fd != device || command != OMEGA_IOC_INFO || mocks("mute"))
 		return real(fd, command, argument);
-	info->version = OMEGA_ABI_VERSION - mocks("old");
+	info->version = OMEGA_ABI_VERSION;
+	info->features = OMEGA_FEATURE_FABRIC | (mocks("old") ? 0 : OMEGA_FEATURE_JOBS);
 	info->network = (struct omega_network){ .ports = 8, .radix = 2 };
 	return 0;
 }

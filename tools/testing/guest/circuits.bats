@@ -2,30 +2,17 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # info, stats, route, hold and fault on the shared fabric of 8 ports. Under
 # emulation bats takes seconds to start a test, so each does several things.
+# shellcheck disable=SC2154
 
 bats_require_minimum_version 1.5.0
-load ../cli/common
+load jobs
 
 counter() {
 	echo "$(<"/sys/class/omega/omega/$1")"
 }
 
-# start ARGUMENT...: runs omegactl in the background, as $started, until it has written a line
-start() {
-	local ready=$BATS_TEST_TMPDIR/ready
-
-	[[ -p $ready ]] || mkfifo "$ready"
-	omegactl "$@" >"$ready" 3>&- &
-	started=$!
-	read -r _ <"$ready"
-}
-
-as_nobody() {
-	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
-}
-
 teardown() {
-	[[ -z ${started:-} ]] || kill "$started" 2>/dev/null || true
+	end_started
 	chmod 600 /dev/omega
 }
 
@@ -53,7 +40,7 @@ teardown() {
 		[[ $fd -ef /dev/omega ]] && echo inherited; done; echo ran; exit 7'
 	is "$output" ran
 	run -1 omegactl hold 0:3 -- omegactl hold --wait 0.05 7:7 4:2 -- echo ran
-	is "$output" 'omegactl: 4:2 blocked at A1.0 by 0:3; echo was not run'
+	[[ $output == 'omegactl: 4:2 blocked at A1.0 by 0:3 (pid '*', omegactl); echo was not run' ]]
 
 	# No wait could help a set that blocks itself.
 	run -1 timeout 30 omegactl hold --wait forever 0:3 4:2
@@ -89,6 +76,65 @@ teardown() {
 	has "$output" '"faults":[]'
 }
 
+@test "faults of overlapping commands are each their own" {
+	local first
+
+	start fault add B1 -- bash -c 'echo ready; exec sleep 600'
+	first=$started
+	start fault add B1 C4 -- bash -c 'echo ready; exec sleep 600'
+	kill "$first"
+	wait "$first" || true
+	has "$(omegactl fault list --json)" '"faults":["B1","C4"]'
+
+	run -0 omegactl fault clear B1
+	has "$output" 'B1 stays broken' "(pid $started, omegactl) holds 2 faults"
+	[[ $output != *'C4 stays'* ]]
+	omegactl fault add A1 >/dev/null
+	run -0 omegactl fault clear --json
+	has "$output" 'B1 stays broken' 'C4 stays broken' '"faults":["B1","C4"]'
+
+	# A lasting fault made meanwhile outlives the command.
+	omegactl fault add B1 >/dev/null
+	kill "$started"
+	wait "$started" || true
+	has "$(omegactl fault list --json)" '"faults":["B1"]'
+	run -0 omegactl fault clear
+	[[ $output != *stays* ]]
+}
+
+@test "stats and refusals name the process in the way, and waits are counted" {
+	local holder listener waiter waited spent
+
+	waited=$(counter statistics/waited) spent=$(counter statistics/wait_ns)
+	start hold 0:3
+	holder=$started
+	start_program bash -c 'echo ready; exec omegactl recv 6'
+	listener=$started
+	start_program bash -c 'echo ready; exec omegactl hold --wait 600 7:7 4:2 -- true'
+	waiter=$started
+	eventually reads /sys/class/omega/omega/statistics/waited $((waited + 1))
+
+	run -1 omegactl route 4:2 5:5 6:5
+	has "$output" "4:2 blocked at A1.0 by 0:3 (pid $holder, omegactl)" $'by 5:5\n'
+	run -1 omegactl route --json 4:2
+	has "$output" "\"blocked_by\":{\"src\":0,\"dst\":3,\"pid\":$holder}"
+	eventually eval 'omegactl stats | grep -q Listeners'
+	refused "listener (pid $listener, omegactl)" recv 6
+
+	run -0 omegactl stats --circuits
+	has "$(tr -s ' ' <<<"$output")" "0 3 0 1 no $holder omegactl" "6 0 $listener omegactl" \
+		"4 2 2 $waiter omegactl A1.0 0 $holder"
+	is "$(omegactl stats --circuits --json | jq -c '[.waited, .stages[0].waited, .circuits[].pid,
+		(.listeners[] | .port, .pid, .command), (.waiters[] | .pid, .link, .holder_pid)]')" \
+		"[$((waited + 1)),$(counter stage0/waited),$holder,6,$listener,\"omegactl\",$waiter,\"A1.0\",$holder]"
+	# Another pid namespace sees the circuit, but no process.
+	has "$(unshare --pid --fork omegactl stats --circuits --json)" '"pid":null,"command":null'
+
+	kill "$holder"
+	wait "$waiter"
+	(($(counter statistics/wait_ns) > spent))
+}
+
 @test "an ordinary user gets the kernel's answers, but not its device or faults" {
 	local requests=(--ports 16 --extra-stages 1 --fault 'B2.1,C3' --pattern uniform 3:1+9 '5^7' --json)
 	local kernel
@@ -97,16 +143,14 @@ teardown() {
 	has "$output" '"engine":"kernel"' granted blocked
 	kernel=$output
 
-	cp "$(command -v omegactl)" "$BATS_TEST_TMPDIR"
-	cd "$BATS_TEST_TMPDIR"
-	chmod 755 .
+	admit_users
 	chmod 600 /dev/omega
-	run -2 as_nobody ./omegactl route 1:2
+	run -2 as_user 65534 ./omegactl route 1:2
 	has "$output" 'no permission' 'group omega' '--ports N'
-	run -1 as_nobody ./omegactl route "${requests[@]}"
+	run -1 as_user 65534 ./omegactl route "${requests[@]}"
 	is "$output" "${kernel/kernel/embedded}"
 
 	chmod 666 /dev/omega
-	run -2 as_nobody ./omegactl fault add B1.1
+	run -2 as_user 65534 ./omegactl fault add B1.1
 	has "$output" CAP_SYS_ADMIN
 }

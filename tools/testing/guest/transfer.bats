@@ -1,9 +1,10 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # send, recv and the examples. The module is loaded afresh where a test needs an extra stage.
+# shellcheck disable=SC2154
 
 bats_require_minimum_version 1.5.0
-load ../cli/common
+load jobs
 
 SYS=/sys/class/omega/omega
 
@@ -17,6 +18,7 @@ setup() {
 }
 
 teardown() {
+	end_started
 	[[ $(<$SYS/extra_stages) == 0 ]] || reload
 }
 
@@ -38,6 +40,10 @@ finish() {
 
 until_sent() {
 	until (($(<$SYS/statistics/bytes) >= $1)); do sleep 0.01; done
+}
+
+until_listening() {
+	eventually eval 'omegactl stats | grep -q Listeners'
 }
 
 @test "a file, an empty one and a multicast arrive whole" {
@@ -82,7 +88,8 @@ until_sent() {
 	local start=$(($(<$SYS/statistics/bytes) + 1))
 
 	behind receiver omegactl recv 2 >/dev/null
-	behind sender omegactl send -w 60 1:2 </dev/zero
+	until_listening
+	behind sender omegactl send 1:2 </dev/zero
 	until_sent $start
 	omegactl fault add B3.1 >/dev/null
 	finish sender && has "$status $output" '2 ' '1:2 is cut' fault
@@ -106,6 +113,45 @@ until_sent() {
 	refused 'nobody listens' send -w 0 1:2 </dev/null
 }
 
+@test "send says what it is waiting for, and rides out a fault that is mended in time" {
+	behind sender omegactl send -w 600 4:2 <"$data"
+	eventually grep -q '4:2 is waiting for a listener at port 2$' sender.err
+
+	start hold 0:3
+	mkfifo slow
+	exec 4<>slow
+	behind receiver omegactl recv 2 >slow
+	eventually grep -q "waiting for link A1.0, which 0:3 holds (pid $started, omegactl)$" sender.err
+	kill "$started"
+	eventually grep -q "waiting for the listener at port 2 (pid $receiver, omegactl) to read$" \
+		sender.err
+
+	omegactl fault add in4 >/dev/null
+	eventually grep -q 'waiting for a fault to be mended$' sender.err
+	omegactl fault clear >/dev/null
+	head -c 1000000 <&4 | cmp - "$data"
+	finish sender && is "$status" 0
+	finish receiver && is "$status" 0
+}
+
+@test "--wait bounds the wait for a link, a repair, room and the last read" {
+	behind receiver omegactl recv 2 >/dev/null
+	until_listening
+	run -2 omegactl hold 0:3 -- omegactl send -w 0.1 4:2 <"$data"
+	has "$output" '4:2 gave up waiting for link A1.0, which 0:3 holds (pid' 'after 0 bytes'
+	run -2 omegactl fault add in4 -- omegactl send -w 0.1 4:2 <"$data"
+	has "$output" '4:2 is cut after 0 bytes'
+
+	kill -STOP "$receiver"
+	refused "gave up waiting for the listener at port 2 (pid $receiver, omegactl) to read|after 5 bytes" \
+		send -w 0 4:2 <<<four
+	refused 'gave up waiting for the listener at port 2|to read|after 262144 bytes' \
+		send -w 0 4:2 <"$data"
+	refused 'to finish with another sender' send -w 0 5:2 <"$data"
+	kill -9 "$receiver"
+	finish receiver
+}
+
 @test "a receiver that cannot write fails both ends" {
 	behind receiver omegactl recv 2 >/dev/full
 	run -2 omegactl send -w 60 1:2 <<<'one line'
@@ -113,9 +159,12 @@ until_sent() {
 	finish receiver && has "$status $output" '2 ' 'No space left'
 }
 
-@test "the examples route, and play on when a link breaks" {
+@test "the examples route, exchange messages, and play on when a link breaks" {
 	run -0 "$OMEGA_BUILD/examples/route"
 	is "$output" $'0:3 granted\n4:2 blocked at link 8 by 0:3\n4:2 granted'
+
+	run -0 omegactl run --ports 16 -- "$OMEGA_BUILD/examples/alltoall"
+	is "$output" '240 messages between 16 ports'
 
 	reload extra_stages=1 link_mbps=1
 	behind game "$OMEGA_BUILD/examples/pingpong" 500 >log
