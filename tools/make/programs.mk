@@ -33,6 +33,8 @@ $(BENCHES): $(BUILD)/%: $(BUILD)/obj/tools/%.o $(call shared_objects,tools/bench
 $(filter $(BUILD)/bench/sim_%,$(BENCHES)): \
 	$(call objects,tools/testing/support/sim_call.c tools/testing/models/sim_naive.c)
 
+$(BUILD)/bench/waiting_bench: $(call objects,tools/testing/support/all_to_all.c)
+
 # omegactl without its main(), for the fuzzers of its parsers.
 $(BUILD)/omegactl.a: $(filter-out %/main.o,$(CTL_OBJS))
 	$(archive)

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* In a guest of 256 MiB: what is past a limit is refused, and nobody is killed for it. */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
-#include "raw.h"
+#include "job.h"
 
 #define GROUP	"/sys/fs/cgroup/omega"
 
@@ -113,4 +115,119 @@ TEST(a_cgroup_pays_for_what_its_members_ask)
 	reap(child);
 	CHECK_EQ(run(1024, 128, &bytes), 0);
 	CHECK_EQ(oom_kills(), kills);
+}
+
+static char data[OMEGA_MAX_MESSAGE];
+
+/* Makes fabrics of every size until none fits. Returns their ports in all. */
+static long take_fabrics(void)
+{
+	long total = 0;
+
+	for (uint32_t ports = OMEGA_MAX_PORTS; ports >= 256; ports /= 2) {
+		const struct omega_network network = { .ports = ports, .radix = 2 };
+
+		while (omega_open(&network, OMEGA_ENGINE_KERNEL))
+			total += ports;
+		CHECK_EQ(errno, ENOMEM);
+	}
+	return total;
+}
+
+/* Fills the queues of a job's listeners until memory runs out. Returns the bytes in them. */
+static long take_messages(void)
+{
+	struct omega *sender = job_start(512, 0, 0);
+	long bytes = 0;
+
+	for (uint32_t port = 0; port < 512; port++) {
+		struct omega *listener = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+		int err = !listener || omega_listen(listener, port, 0);
+
+		for (int i = 0; !err && i < 4; i++, bytes += sizeof(data))
+			err = omega_deliver(sender, &REQUEST(0, port), 1, data, sizeof(data), 0);
+		if (err) {
+			CHECK_EQ(errno, ENOMEM);
+			return bytes;
+		}
+	}
+	FAIL("%ld bytes of messages fit", bytes);
+}
+
+struct hog {
+	pid_t pid;
+	long taken;
+};
+
+/* A process of user @uid that keeps all that it can take, until it is killed. */
+static struct hog hog(uid_t uid, long (*take)(void))
+{
+	long *taken = shared_memory(sizeof(*taken));
+	pid_t child;
+	int status;
+
+	CHECK_EQ(chmod(OMEGA_DEVICE, 0666), 0);
+	child = spawn();
+	if (!child) {
+		CHECK_EQ(setresuid(uid, uid, uid), 0);
+		*taken = take();
+		raise(SIGSTOP);
+	}
+	CHECK_EQ(waitpid(child, &status, WUNTRACED), child);
+	CHECK_EQ(chmod(OMEGA_DEVICE, 0600), 0);
+	CHECK(WIFSTOPPED(status));
+	return (struct hog) { child, *taken };
+}
+
+/* Fills a queue and empties it, as a transfer to a slow reader does. */
+static void transfer(struct omega *sender, struct omega *listener)
+{
+	for (int i = 0; i < 4; i++)
+		CHECK_EQ(omega_deliver(sender, &REQUEST(1, 2), 1, data, sizeof(data), 0), 0);
+	for (int i = 0; i < 4; i++)
+		CHECK_EQ(read(omega_fd(listener), data, sizeof(data)), sizeof(data));
+}
+
+TEST(a_transfer_goes_on_however_many_fabrics_others_hold)
+{
+	struct omega *sender = job_session(), *listener = job_listener(2, 0);
+	struct hog first;
+
+	transfer(sender, listener);
+	first = hog(1000, take_fabrics);
+	transfer(sender, listener);
+
+	/* The first took three quarters, so there is a quarter as much for the second. */
+	CHECK_NEAR((double)hog(1001, take_fabrics).taken / first.taken, 0.25, 0.1);
+	for (uid_t uid = 1002; uid < 1008; uid++)
+		hog(uid, take_fabrics);
+	transfer(sender, listener);
+}
+
+TEST(a_transfer_goes_on_however_many_messages_another_leaves_unread)
+{
+	struct omega *sender = job_session(), *listener = job_listener(2, 0);
+	const struct hog messages = hog(1000, take_messages);
+
+	CHECK_NEAR((double)messages.taken / module_bytes(), 0.7, 0.06);
+	transfer(sender, listener);
+}
+
+TEST(a_killed_job_gives_all_its_memory_back)
+{
+	const struct hog before = hog(1000, take_fabrics);
+
+	kill_and_reap(before.pid);
+	kill_and_reap(hog(1000, take_messages).pid);
+	CHECK_EQ(hog(1000, take_fabrics).taken, before.taken);
+}
+
+TEST(a_private_fabric_with_no_room_in_the_kernel_is_embedded)
+{
+	struct omega *session;
+
+	CHECK(take_fabrics() >= OMEGA_MAX_PORTS);
+	session = omega_open(&largest, OMEGA_ENGINE_AUTO);
+	CHECK(session);
+	CHECK_EQ(omega_engine(session), OMEGA_ENGINE_EMBEDDED);
 }

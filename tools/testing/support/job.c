@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "job.h"
+
+struct omega *job_start(uint32_t ports, uint32_t extra_stages, uint32_t mbps)
+{
+	const struct omega_network network = { ports, 2, extra_stages, 0 };
+	struct omega *session = omega_create(NULL, &network, mbps);
+
+	CHECK(session);
+	CHECK_EQ(setenv("OMEGA_FABRIC", omega_name(session), 1), 0);
+	return session;
+}
+
+struct omega *job_session(void)
+{
+	struct omega *session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+
+	CHECK(session);
+	return session;
+}
+
+struct omega *job_listener(uint32_t port, uint32_t flags)
+{
+	struct omega *session = job_session();
+
+	CHECK_EQ(omega_listen(session, port, flags), 0);
+	return session;
+}
+
+static unsigned int count_kinds(struct omega *session, unsigned int kinds, uint32_t src)
+{
+	struct omega_users totals;
+	struct omega_user *users = omega_get_users(session, &totals);
+	unsigned int count = 0;
+
+	CHECK(users);
+	for (uint32_t i = 0; i < totals.total; i++)
+		count += kinds & 1U << users[i].kind && (src == OMEGA_NONE || src == users[i].src);
+	free(users);
+	return count;
+}
+
+unsigned int job_count(struct omega *session, enum omega_user_kind kind, uint32_t src)
+{
+	return count_kinds(session, 1U << kind, src);
+}
+
+unsigned int job_waiting(struct omega *session, uint32_t src)
+{
+	return count_kinds(session, 1U << OMEGA_USER_WAITER | 1U << OMEGA_USER_SENDER, src);
+}
+
+void job_await(struct omega *session, unsigned int count)
+{
+	while (job_waiting(session, OMEGA_NONE) != count)
+		usleep(1000);
+}
+
+void *shared_memory(size_t bytes)
+{
+	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	CHECK(memory != MAP_FAILED);
+	return memory;
+}
