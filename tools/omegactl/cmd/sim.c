@@ -12,6 +12,7 @@ struct config {
 	struct grid grid;
 	struct plot_options plot;
 	const char *picture;
+	char *title;
 };
 
 static const struct argp_option options[] = {
@@ -28,6 +29,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &config->grid;
 		state->child_inputs[1] = &config->plot;
+		state->child_inputs[2] = &config->title;
 		return 0;
 	case 'o':
 		config->picture = arg;
@@ -50,6 +52,7 @@ static void draw_run(const struct run *run, const struct config *config)
 		.sim = &run->sim,
 		.result = &run->result,
 		.links = run->links,
+		.title = config->title,
 		.caption = caption,
 	});
 	free(caption);
@@ -59,7 +62,7 @@ static void draw_run(const struct run *run, const struct config *config)
 int cmd_sim(int argc, char **argv)
 {
 	const struct argp_child children[] = {
-		{ .argp = grid_argp() }, { .argp = &plot_argp }, {}
+		{ .argp = grid_argp() }, { .argp = &plot_argp }, { .argp = &title_argp }, {}
 	};
 	const struct argp argp = {
 		.options = options,
@@ -79,6 +82,8 @@ int cmd_sim(int argc, char **argv)
 
 	parse_arguments(&argp, argc, argv, &config);
 	grid_check_tables(&config.grid);
+	if (config.title && !config.picture)
+		die("--title applies only with -o FILE");
 	if (config.picture) {
 		picture_check_file(config.picture);
 		config.grid.details |= PICTURE;
@@ -109,6 +114,7 @@ int cmd_sim(int argc, char **argv)
 		plot_finish(plot);
 	}
 
+	free(config.title);
 	selection_free(&selection);
 	run_free(run);
 	omega_close(session);

@@ -14,7 +14,7 @@
 #include "simulate/shard.h"
 
 #define MAX_JOBS 1024
-#define SUMMARY "accepted,saturated,latency_mean,latency_ci95,network_latency_mean"
+#define SUMMARY "accepted,saturated,settled,latency_mean,latency_ci95,network_latency_mean"
 
 /**
  * struct sweep - the command's options and state

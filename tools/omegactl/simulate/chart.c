@@ -12,7 +12,7 @@
 #define WIDTH		1120
 #define HEIGHT		630
 #define PANEL_HEIGHT	340
-#define X_AXIS_SPACE	70
+#define X_AXIS_SPACE	80
 #define Y_AXIS_SPACE	100
 #define MARGIN		30
 #define LETTER_WIDTH	9

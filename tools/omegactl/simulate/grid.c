@@ -125,6 +125,9 @@ static const char *read_grouped(const char *text, uint64_t *value)
 /* Looks for a stretch of @list, between blanks and colons, that is all such numbers. */
 static void find_grouped(struct axis *axis, const char *list)
 {
+	/* No list has an item such as 000, and refuse_leading_zero() says so. */
+	if (strstr(list, ",0"))
+		return;
 	for (const char *at = list; *at; at += strcspn(at, " :"), at += strspn(at, " :")) {
 		uint64_t first, other;
 		const char *end = read_grouped(at, &first);

@@ -37,8 +37,13 @@ static void add_headline(struct measures *list, bool applies, struct field field
 static struct measure *add_estimate(struct measures *list, bool applies, struct field mean,
 				    const char *ci95_key, double ci95)
 {
-	struct measure *measure = add(list, applies, mean);
+	struct measure *measure;
 
+	if (list->withheld) {
+		mean.real = NAN;
+		ci95 = NAN;
+	}
+	measure = add(list, applies, mean);
 	measure->ci95 = ci95;
 	mean.key = ci95_key;
 	mean.label = "Half the 95% confidence interval";
@@ -65,7 +70,7 @@ static void add_latency(struct measures *list, const char *key, const char *labe
 		F_UINT(".p999", ", 99.9th percentile", latency->p999),
 	};
 
-	applies = applies && latency->count;
+	applies = applies && latency->count && !list->withheld;
 	add_estimate(list, applies,
 		     F_REAL(join(list, key, ".mean"), label, from_billionths(latency->mean),
 			    .unit = "cycles", .decimals = 2),
@@ -114,6 +119,7 @@ static void add_totals(struct measures *list, const struct run *run)
 		   all->sources, all->accepted, all->accepted_ci95);
 	add_headline(list, true,
 		     F_BOOL("saturated", "Saturated", result->flags & OMEGA_SIM_SATURATED));
+	add_headline(list, run->sim.cycles, F_BOOL("settled", "Settled", run->settled));
 	add_headline(list, !run->sim.cycles, F_UINT("last_cycle", "Last cycle", result->cycles));
 	add_headline(list, true,
 		     F_UINT("idle_latency", run->sim.flags & OMEGA_SIM_MEMORY ? "Idle round trip" :
@@ -151,14 +157,14 @@ static void add_memory(struct measures *list, const struct run *run)
 
 	add_headline(list, memory,
 		     F_REAL("memory.slowdown", "Slowdown",
-			    result->slowdown ? from_billionths(result->slowdown) : NAN,
+			    result->slowdown ? run_mean(run, result->slowdown) : NAN,
 			    .unit = "times the uncontended time", .decimals = 3));
 	add_headline(list, memory,
-		     F_REAL("memory.use", "Memory use", from_billionths(result->memory_use),
+		     F_REAL("memory.use", "Memory use", run_mean(run, result->memory_use),
 			    .unit = "share of the time", .decimals = 4));
 	add_headline(list, memory,
 		     F_REAL("memory.use_max", "Busiest module",
-			    from_billionths(result->memory_use_max), .unit = "share of the time",
+			    run_mean(run, result->memory_use_max), .unit = "share of the time",
 			    .decimals = 4));
 	add_headline(list, memory && run->sim.hot_fraction,
 		     F_UINT("memory.hot_word", "Hot word", result->hot_word));
@@ -220,6 +226,7 @@ void measures_collect(struct measures *measures, const struct run *run)
 {
 	measures->count = 0;
 	measures->stored = 0;
+	measures->withheld = run_is_withheld(run);
 	add_totals(measures, run);
 	add_classes(measures, run);
 	add_physical(measures, run);

@@ -3,6 +3,8 @@
 #ifndef OMEGACTL_SIMULATE_MEASURES_H
 #define OMEGACTL_SIMULATE_MEASURES_H
 
+#include <math.h>
+
 #include "run.h"
 
 #define MAX_MEASURES 128
@@ -25,27 +27,21 @@ struct measures {
 	unsigned int count;
 	char store[4096];	/* for keys and labels that are put together */
 	size_t stored;
+	bool withheld;		/* estimates are null */
 };
 
 void measures_collect(struct measures *measures, const struct run *run);
 
-/* A mean that the engine gave in billionths. */
+/* A mean over the measured cycles that the engine gave in billionths, or NAN if it is withheld. */
 static inline double run_mean(const struct run *run, uint64_t billionths)
 {
-	(void)run;
-	return from_billionths(billionths);
+	return run_is_withheld(run) ? NAN : from_billionths(billionths);
 }
 
 /* With --hot-fraction 0 all packets are cold, so that a sweep from 0 has no gap. */
 static inline bool run_has_cold(const struct run *run)
 {
 	return run->settings.of[OPT_HOT_PORT].set;
-}
-
-/* The share of the measured cycles that @packets fill on one link. */
-static inline double run_load(const struct run *run, uint64_t packets)
-{
-	return (double)packets * run->sim.length / run->result.cycles;
 }
 
 #endif

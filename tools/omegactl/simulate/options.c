@@ -39,12 +39,31 @@ static const char *needs_no_trace(const struct settings *s)
 	return s->of[OPT_TRACE].set ? "does not apply to --trace, which lists every packet" : NULL;
 }
 
+static const char *needs_flows(const struct settings *s)
+{
+	return s->of[OPT_FLOWS].set ? NULL : "applies only with --flows";
+}
+
+static const char *needs_no_flows(const struct settings *s)
+{
+	if (s->of[OPT_FLOWS].set)
+		return "does not apply with --flows, which says who sends how much to whom; --flows-scale multiplies its rates";
+	return needs_no_trace(s);
+}
+
+static const char *needs_file(const struct settings *s)
+{
+	if (s->of[OPT_TRACE].set || s->of[OPT_FLOWS].set || s->of[OPT_FILE].set)
+		return NULL;
+	return "applies only with --trace, --flows or --file";
+}
+
 /* Of the ways to say where packets go, the first that is set shuts out the others. */
 static const char *needs_no_dests(const struct settings *s)
 {
 	if (s->of[OPT_REQUESTS].set || s->of[OPT_FILE].set || s->of[OPT_DESTS].set)
 		return "does not apply when requests, --file or --dests give the destinations";
-	return needs_no_trace(s);
+	return needs_no_flows(s);
 }
 
 static const char *needs_uniform(const struct settings *s)
@@ -208,14 +227,25 @@ const struct sim_option sim_options[OPTIONS] = {
 		"Replay lines of CYCLE SRC DST, and perhaps a length; - is standard input",
 		.heading = "Traffic:", .title = "Trace", .phrase = "trace #", .kind = KIND_PATH,
 	},
+	[OPT_FLOWS] = {
+		"--flows", "flows", "FILE",
+		"Rows of SRC DST RATE, or a matrix of rates, in place of --load and --pattern",
+		.title = "Flows", .phrase = "flows of #", .kind = KIND_PATH,
+		.needs = needs_no_trace,
+	},
+	[OPT_FLOWS_SCALE] = {
+		"--flows-scale", "flows_scale", "FACTOR", "Multiply every rate of --flows",
+		.title = "Scale of the flows", .phrase = "flows times #", .kind = KIND_REAL,
+		.max = OMEGA_SIM_ONE, .fallback = "1", .quiet = true, .needs = needs_flows,
+	},
 	[OPT_LOAD] = {
 		"--load", "load", "SHARE", "Share of its link that a source offers",
 		.title = "Offered load", .unit = LOAD_UNIT, .phrase = "load #", .kind = KIND_SHARE,
-		.fallback = "0.3", .needs = needs_no_trace,
+		.fallback = "0.3", .needs = needs_no_flows,
 	},
 	[OPT_REQUESTS] = {
 		"a request", "requests",
-		.title = "Requests", .phrase = "#", .kind = KIND_TEXT, .needs = needs_no_trace,
+		.title = "Requests", .phrase = "#", .kind = KIND_TEXT, .needs = needs_no_flows,
 	},
 	[OPT_FILE] = {
 		"--file", "file", "FILE", "Read requests, which give each source its destination",
@@ -226,6 +256,11 @@ const struct sim_option sim_options[OPTIONS] = {
 		"--dests", "dests", "LIST", "The destinations of sources 0, 1, 2 and so on",
 		.title = "Destinations", .phrase = "destinations #", .kind = KIND_TEXT,
 		.needs = needs_no_dests,
+	},
+	[OPT_HEADER] = {
+		"--header", "header", "NAMES",
+		"The columns of the file, as in src,dst,cycle; - for one to ignore",
+		.title = "Header", .phrase = "columns #", .kind = KIND_TEXT, .needs = needs_file,
 	},
 	[OPT_PATTERN] = {
 		"--pattern", "pattern", "NAME",
@@ -305,9 +340,10 @@ const struct sim_option sim_options[OPTIONS] = {
 		.needs = needs_no_trace,
 	},
 	[OPT_CYCLES] = {
-		"--cycles", "cycles", "CYCLES", "Time to measure",
+		"--cycles", "cycles", "CYCLES",
+		"Time to measure (default: until the results have settled)",
 		.title = "Time measured", .unit = "cycles", .phrase = "# cycle~", .min = 1,
-		.max = OMEGA_SIM_MAX_CYCLES, .fallback = "10000", .needs = needs_timed_run,
+		.max = OMEGA_SIM_MAX_CYCLES, .needs = needs_timed_run,
 	},
 	[OPT_WARMUP] = {
 		"--warmup", "warmup", "CYCLES", "Time to run first (default: a fifth of --cycles)",

@@ -12,7 +12,8 @@ enum option_id {
 	OPT_MACHINE, OPT_PORTS, OPT_RADIX, OPT_EXTRA_STAGES, OPT_FAULT,
 	OPT_FLOW, OPT_LANES, OPT_STORAGE, OPT_BUFFER, OPT_QUEUEING, OPT_CREDIT_DELAY, OPT_LENGTH,
 	OPT_BACKOFF, OPT_PLANES,
-	OPT_TRACE, OPT_LOAD, OPT_REQUESTS, OPT_FILE, OPT_DESTS, OPT_PATTERN, OPT_BURST,
+	OPT_TRACE, OPT_FLOWS, OPT_FLOWS_SCALE, OPT_LOAD, OPT_REQUESTS, OPT_FILE, OPT_DESTS,
+	OPT_HEADER, OPT_PATTERN, OPT_BURST,
 	OPT_HOT_FRACTION, OPT_BYSTANDERS, OPT_HOT_PORT, OPT_HOT_FROM, OPT_HOT_UNTIL, OPT_SOURCES,
 	OPT_MEMORY, OPT_OUTSTANDING, OPT_MEMORY_CYCLES, OPT_COMBINING, OPT_WAIT_BUFFER,
 	OPT_QUOTA, OPT_CYCLES, OPT_WARMUP, OPT_INTERVAL, OPT_SEED,
@@ -36,6 +37,10 @@ enum option_kind {
 enum queueing { QUEUEING_INPUT, QUEUEING_OUTPUT, QUEUEING_DAMQ };
 
 #define LOAD_UNIT "share of a link"
+
+/* What a run measures if that is enough, and how many of those go with one cycle of warm-up. */
+#define USUAL_CYCLES		10000
+#define CYCLES_PER_WARMUP	5
 
 struct settings;
 
@@ -117,6 +122,9 @@ uint64_t option_parse(enum option_id id, const char *text);
  * apply. The caller frees settings->wiring.
  */
 void settings_resolve(struct settings *settings, const char *const given[OPTIONS]);
+
+/* Sets --cycles, and with it --warmup unless that was given. */
+void settings_set_cycles(struct settings *settings, uint64_t cycles);
 
 /* Dies if the user asked for something with option @id, and it does not apply. */
 void settings_require(const struct settings *settings, enum option_id id, const char *given);

@@ -96,6 +96,8 @@ static enum option_id choose_along(const struct grid *grid)
 
 	if (grid->axes[OPT_LOAD].count > 1)
 		return OPT_LOAD;
+	if (grid->axes[OPT_FLOWS_SCALE].count > 1)
+		return OPT_FLOWS_SCALE;
 	for (unsigned int i = 1; i < grid->swept_count; i++)
 		if (grid->swept[i] != OPT_SEED)
 			along = grid->swept[i];

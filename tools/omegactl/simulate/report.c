@@ -7,6 +7,7 @@
 
 #include "fabric/target.h"
 #include "measures.h"
+#include "parse/requests.h"
 #include "report.h"
 #include "tables.h"
 
@@ -35,7 +36,7 @@ static void report_options(const struct run *run)
 		if (sim_options[id].quiet && !settings->of[id].chosen)
 			shown &= ~OPTION_BIT(id);
 	text = settings_describe(settings, shown, TEXT_WIDTH);
-	printf("%s\n\n", text);
+	printf("%s\n%s\n", text, run->read_cycles ? CYCLES_NOTICE "\n" : "");
 	free(text);
 }
 
@@ -137,6 +138,11 @@ static void report_classes(const struct run *run)
 	const struct omega_sim *sim = &run->sim;
 
 	putchar('\n');
+	if (run_is_withheld(run)) {
+		puts("The network did not settle within the work allowed, so there are no steady figures.\n"
+		     "Give a larger --cycles to run for longer, or --interval to see the course of time.");
+		return;
+	}
 	out_table("classes");
 	report_class(run, "all", &result->all);
 	if (sim->hot_fraction)
@@ -148,6 +154,8 @@ static void report_classes(const struct run *run)
 	out_close();
 	if (result->flags & OMEGA_SIM_SATURATED)
 		puts("The backlog keeps growing, so the wait at the source has no steady value.");
+	if (sim->cycles && !run->settled)
+		puts("The network has not settled: these figures hold only for the cycles measured.");
 }
 
 static void report_table(const struct run *run, const struct run_table *table)

@@ -9,6 +9,7 @@
 #include "flow.h"
 #include "parse/values.h"
 #include "run.h"
+#include "settle.h"
 
 static void set_faults(struct run *run, const char *text)
 {
@@ -51,6 +52,13 @@ static void set_hot_time(struct omega_sim *sim, const struct setting *of)
 		sim->hot_until = sim->warmup + of[OPT_HOT_UNTIL].number;
 }
 
+static void set_cycles(struct run *run, uint64_t cycles)
+{
+	settings_set_cycles(&run->settings, cycles);
+	run->sim.cycles = cycles;
+	run->sim.warmup = run->settings.of[OPT_WARMUP].number;
+}
+
 struct run *run_new(const struct grid *grid, uint32_t point)
 {
 	struct run *run = xcalloc(1, sizeof(*run));
@@ -91,6 +99,12 @@ struct run *run_new(const struct grid *grid, uint32_t point)
 	if (of[OPT_FAULT].set)
 		set_faults(run, of[OPT_FAULT].text);
 	set_tables(run, grid->details);
+
+	run->open_ended = !of[OPT_CYCLES].unused && !of[OPT_CYCLES].set;
+	if (run->open_ended)
+		set_cycles(run, settle_longest(run));
+	if (run->sim.cycles)
+		run->sim.marks = sim_array(run->marks, ARRAY_SIZE(run->marks), sizeof(*run->marks));
 	return run;
 }
 
@@ -127,28 +141,34 @@ static __noreturn void die_refused(const struct omega_sim *sim, int error)
 }
 
 /* Returns 0 or an errno. Both engines give the same result, so one can stand in for the other. */
-static int simulate(struct run *run, struct omega *session, struct omega_sim *sim)
+static int simulate(struct run *run, struct omega *session)
 {
 	run->session = run->embedded ?: session;
-	if (!omega_call(run->session, OMEGA_IOC_SIMULATE, sim))
+	if (!omega_call(run->session, OMEGA_IOC_SIMULATE, &run->sim))
 		return 0;
 	if (errno != ENOMEM || run->engine == OMEGA_ENGINE_KERNEL ||
 	    omega_engine(run->session) != OMEGA_ENGINE_KERNEL)
 		return errno;
 	run->embedded = omega_open(NULL, OMEGA_ENGINE_EMBEDDED);
-	return run->embedded ? simulate(run, session, sim) : errno;
+	return run->embedded ? simulate(run, session) : errno;
+}
+
+/* Checks the run, and sets run->sim.bytes_needed. */
+static int dry_run(struct run *run, struct omega *session)
+{
+	int error;
+
+	run->sim.flags |= OMEGA_SIM_DRY_RUN;
+	error = simulate(run, session);
+	run->sim.flags &= ~OMEGA_SIM_DRY_RUN;
+	return error;
 }
 
 uint64_t run_check(struct run *run, struct omega *session)
 {
-	struct omega_sim sim = run->sim;
-	int error;
-
-	sim.flags |= OMEGA_SIM_DRY_RUN;
-	error = simulate(run, session, &sim);
-	if (error)
-		die_refused(&sim, error);
-	return sim.bytes_needed;
+	run->error = dry_run(run, session);
+	run_require(run);
+	return run->sim.bytes_needed;
 }
 
 static double thread_seconds(void)
@@ -159,11 +179,30 @@ static double thread_seconds(void)
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+static int simulate_until_settled(struct run *run, struct omega *session)
+{
+	int error = dry_run(run, session);
+	uint64_t cycles = settle_first(run), work = 0;
+
+	while (!error && cycles) {
+		set_cycles(run, cycles);
+		error = simulate(run, session);
+		work += run->result.work;
+		cycles = error ? 0 : settle_next(run, work);
+	}
+	return error;
+}
+
 void run_execute(struct run *run, struct omega *session)
 {
 	const double start = thread_seconds();
 
-	run->error = simulate(run, session, &run->sim);
+	if (run->open_ended) {
+		run->error = simulate_until_settled(run, session);
+	} else {
+		run->error = simulate(run, session);
+		run->settled = run->sim.cycles && settle_is_steady(run);
+	}
 	run->cpu_seconds = thread_seconds() - start;
 }
 
@@ -178,6 +217,7 @@ void run_free(struct run *run)
 	omega_wiring_free(run->settings.wiring);
 	free(run->faults);
 	free(run->dests);
+	free(run->rates);
 	free(run->ports);
 	free(run->links);
 	free(run->deliveries);

@@ -11,14 +11,21 @@ struct run {
 	struct omega_sim sim;
 	struct omega_fault *faults;
 	uint32_t *dests;
+	struct omega_sim_rate *rates;
 	const struct omega_sim_packet *trace;
+	bool read_cycles;		/* its requests were written as cycles */
+	uint32_t senders;		/* of random traffic */
+	double total_load;		/* that they offer together */
+	bool open_ended;		/* it is timed, and its length is for us to choose */
 
 	enum omega_engine engine;	/* as asked for */
 	struct omega *session;		/* that ran it */
 	struct omega *embedded;		/* its own, if the kernel had no memory for it */
 	int error;
 	double cpu_seconds;
+	bool settled;
 	struct omega_sim_result result;
+	struct omega_sim_mark marks[OMEGA_SIM_PERIODS + 1];
 	struct omega_sim_stage stages[OMEGA_MAX_STAGES];
 	struct omega_sim_port *ports;
 	struct omega_sim_link *links;
@@ -45,6 +52,12 @@ static inline void *sim_array_new(struct omega_sim_array *array, uint32_t count,
  * once, so any thread may set up a point that has been set up before.
  */
 struct run *run_new(const struct grid *grid, uint32_t point);
+
+/* A run whose length we chose, and which has not settled, gives no steady-state figure. */
+static inline bool run_is_withheld(const struct run *run)
+{
+	return run->open_ended && !run->settled;
+}
 
 /* The part of run_new() that reads files and patterns. */
 void run_set_traffic(struct run *run);

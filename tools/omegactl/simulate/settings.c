@@ -31,14 +31,16 @@ struct argp_option option_for_argp(enum option_id id)
 
 static uint64_t parse_real(const struct sim_option *option, const char *text)
 {
-	const double min = option->min ?: 0.001;
+	const double min = option->min ?: 1.0 / OMEGA_SIM_ONE;
 	char *end;
-	const double value = strtod(text, &end);
+	const double value = strtod(text, &end), billionths = value * OMEGA_SIM_ONE;
 
 	if (*end || !(value >= min && value <= option->max))
 		die("%s: '%s' is not a number from %g to %" PRIu64, option->flag, text, min,
 		    option->max);
-	return llround(value * OMEGA_SIM_ONE);
+	if (fabs(round(billionths) - billionths) > billionths / 1e6)
+		die("%s: '%s' has more than nine decimal places; round it", option->flag, text);
+	return llround(billionths);
 }
 
 uint64_t option_parse(enum option_id id, const char *text)
@@ -164,13 +166,13 @@ static void share_storage(struct setting *of)
 static void check_quota(const struct settings *settings)
 {
 	const struct setting *of = settings->of;
-	const uint64_t busy_cycles = of[OPT_LOAD].number * (OMEGA_SIM_MAX_CYCLES / OMEGA_SIM_ONE);
+	const uint64_t load = of[OPT_LOAD].number ?: OMEGA_SIM_ONE;
 
 	check_at_most(settings, OPT_QUOTA, OMEGA_SIM_MAX_PACKETS / of[OPT_PORTS].number,
 		      "ports times quota is limited");
-	if (of[OPT_LOAD].set)
-		check_at_most(settings, OPT_QUOTA, busy_cycles / of[OPT_LENGTH].number,
-			      "at this --length and --load, making them outlasts the 4000000000 cycles that a run may take");
+	check_at_most(settings, OPT_QUOTA,
+		      load * (OMEGA_SIM_MAX_CYCLES / OMEGA_SIM_ONE) / of[OPT_LENGTH].number,
+		      "at this --length and --load, making them outlasts the 4000000000 cycles that a run may take");
 }
 
 static void check_times(const struct settings *settings)
@@ -178,9 +180,9 @@ static void check_times(const struct settings *settings)
 	const struct setting *of = settings->of;
 	const uint64_t cycles = of[OPT_CYCLES].number, interval = of[OPT_INTERVAL].number;
 
-	if (cycles + of[OPT_WARMUP].number > OMEGA_SIM_MAX_CYCLES)
+	if ((cycles ?: 1) + of[OPT_WARMUP].number > OMEGA_SIM_MAX_CYCLES)
 		die("--cycles and --warmup come to %" PRIu64 "; keep their sum within %u",
-		    cycles + of[OPT_WARMUP].number, OMEGA_SIM_MAX_CYCLES);
+		    (cycles ?: 1) + of[OPT_WARMUP].number, OMEGA_SIM_MAX_CYCLES);
 	if (of[OPT_HOT_UNTIL].set && of[OPT_HOT_UNTIL].number <= of[OPT_HOT_FROM].number)
 		die("--hot-until: the hot spot must end after --hot-from, where it begins");
 	for (enum option_id id = OPT_HOT_FROM; cycles && id <= OPT_HOT_UNTIL; id++)
@@ -190,6 +192,17 @@ static void check_times(const struct settings *settings)
 	if (interval && howmany(cycles, interval) > OMEGA_SIM_MAX_INTERVALS)
 		die("--interval: a run has at most %u intervals, so give at least %" PRIu64,
 		    OMEGA_SIM_MAX_INTERVALS, howmany(cycles, OMEGA_SIM_MAX_INTERVALS));
+}
+
+void settings_set_cycles(struct settings *settings, uint64_t cycles)
+{
+	struct setting *of = settings->of;
+
+	of[OPT_CYCLES].set = true;
+	of[OPT_CYCLES].number = cycles;
+	of[OPT_WARMUP].set = true;
+	if (!of[OPT_WARMUP].given)
+		of[OPT_WARMUP].number = cycles / CYCLES_PER_WARMUP;
 }
 
 void settings_resolve(struct settings *settings, const char *const given[OPTIONS])
@@ -203,7 +216,12 @@ void settings_resolve(struct settings *settings, const char *const given[OPTIONS
 			resolve_network(settings);
 	}
 	derive(&of[OPT_SOURCES], of[OPT_PORTS].number);
-	derive(&of[OPT_WARMUP], of[OPT_CYCLES].number / 5);
+	/* A run that follows the course of time has no steady state to wait for. */
+	if (of[OPT_INTERVAL].set || of[OPT_HOT_FROM].set || of[OPT_HOT_UNTIL].set)
+		derive(&of[OPT_CYCLES],
+		       MAX(USUAL_CYCLES, 2 * (of[OPT_HOT_UNTIL].number ?: of[OPT_HOT_FROM].number)));
+	if (of[OPT_CYCLES].set)
+		settings_set_cycles(settings, of[OPT_CYCLES].number);
 	if (of[OPT_STORAGE].set)
 		share_storage(of);
 

@@ -56,9 +56,10 @@ static void fill_port(struct row *row, const struct run *run, uint32_t index)
 	const struct omega_sim_port *port = &run->ports[index];
 
 	SET_CELLS(row, F_UINT("port", "Port", index, .width = 5),
-		  F_REAL("offered_load", "Offered", run_load(run, port->offered), .decimals = 4),
-		  F_REAL("accepted_load", "Accepted", run_load(run, port->sent), .decimals = 4),
-		  F_REAL("received_load", "Received", run_load(run, port->received),
+		  F_REAL("offered_load", "Offered", from_billionths(port->offered_load),
+			 .decimals = 4),
+		  F_REAL("accepted_load", "Accepted", run_mean(run, port->sent_load), .decimals = 4),
+		  F_REAL("received_load", "Received", run_mean(run, port->received_load),
 			 .decimals = 4),
 		  F_UINT("word", label_if(memory, "Word"), port->word, .width = 10,
 			 .absent = !memory),
@@ -79,7 +80,7 @@ static void fill_link(struct row *row, const struct run *run, uint32_t index)
 	row->name = name_link(run->settings.wiring, index);
 	SET_CELLS(row, F_STRING("link", "Link", row->name.text, .width = 8),
 		  F_UINT("packets", "Packets", link->packets, .width = 10),
-		  F_REAL("use", "Use", run_load(run, link->packets), .decimals = 4, .width = 6),
+		  F_REAL("use", "Use", run_mean(run, link->load), .decimals = 4, .width = 6),
 		  F_REAL("occupancy", label_if(queues, "Mean queue"),
 			 run_mean(run, link->occupancy), .decimals = 3, .absent = !queues));
 }

@@ -1,35 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Where a run's packets go, from a pattern or from files. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "output/names.h"
 #include "parse/requests.h"
 #include "run.h"
 
+/* Rates that were rounded to seven places or more may add up to a little over 1. */
+#define RATE_SLACK 1e-6
+
 /*
- * A trace or a table of destinations, kept until exit: a pipe can be read only
- * once, and a file must not change between the points of a sweep.
+ * A trace, flows or a table of destinations, kept until exit: a pipe can be read
+ * only once, and a file must not change between the points of a sweep.
  */
 struct input {
 	const char *text;
+	const char *header;
 	struct omega_network network;
 	void *items;
 	size_t count;
+	uint32_t longest;	/* of the lengths in a trace */
+	bool cycles;		/* brackets were read as cycles */
 	struct input *next;
 };
 
-static uint32_t *load_dests(enum option_id id, const char *text, const struct omega_wiring *wiring)
+static void load_dests(struct input *input, enum option_id id, const struct omega_wiring *wiring)
 {
 	const uint32_t ports = wiring->network.ports;
 	uint32_t *dests = xcalloc(ports, sizeof(*dests));
-	struct request_options options = {};
+	struct request_options options = { .header = input->header };
 	struct request_list list;
 
 	requests_add(&options, id == OPT_FILE ? FROM_FILE :
-			       id == OPT_DESTS ? FROM_DESTS : FROM_ARGUMENT, text);
+			       id == OPT_DESTS ? FROM_DESTS : FROM_ARGUMENT, input->text);
 	requests_load(&list, &options, wiring, true);
 
 	for (uint32_t src = 0; src < ports; src++)
@@ -41,15 +49,16 @@ static uint32_t *load_dests(enum option_id id, const char *text, const struct om
 			die("%s names a path, but simulated sources pick their own; write %u:%u",
 			    name_request(request, 1).text, request->src, request->dst);
 		if (dests[request->src] != OMEGA_SIM_SILENT)
-			die("source %u has two destinations; give it one, or use --trace",
+			die("source %u has two destinations; give it one, or use --flows",
 			    request->src);
 		dests[request->src] = request->dst;
 	}
 	if (list.implied)
 		note("%u port%s not named in a cycle: each sends to itself", list.implied,
 		     plural(list.implied));
-	free(list.items);
-	return dests;
+	input->items = dests;
+	input->cycles = list.cycles;
+	requests_free(&list);
 }
 
 /* @text is a path, perhaps after @, or else requests, which name no pipe. */
@@ -64,17 +73,28 @@ static void refuse_pipe(enum option_id id, const char *text)
 		    path);
 }
 
+static void load_trace(struct input *input, const struct omega_wiring *wiring)
+{
+	struct omega_sim_packet *packets;
+
+	packets = trace_load(input->text, input->header, wiring, &input->count);
+	input->items = packets;
+	for (size_t i = 0; i < input->count; i++)
+		input->longest = MAX(input->longest, packets[i].length);
+}
+
 static const struct input *input_get(const struct settings *settings, enum option_id id)
 {
 	static struct input *inputs;
+	const char *text = settings->of[id].text, *header = settings->of[OPT_HEADER].text;
 	const struct omega_wiring *wiring = settings->wiring;
-	const char *text = settings->of[id].text;
 	struct input *input;
 
-	/* A trace depends on the number of ports alone, but XOR tags on the whole geometry. */
+	/* Traces and flows depend on the number of ports alone, but XOR tags on the geometry. */
 	for (input = inputs; input; input = input->next)
-		if (input->text == text && input->network.ports == wiring->network.ports &&
-		    (id == OPT_TRACE ||
+		if (input->text == text && input->header == header &&
+		    input->network.ports == wiring->network.ports &&
+		    (id == OPT_TRACE || id == OPT_FLOWS ||
 		     input->network.extra_stages == wiring->network.extra_stages))
 			return input;
 	for (input = inputs; input; input = input->next)
@@ -82,33 +102,117 @@ static const struct input *input_get(const struct settings *settings, enum optio
 			refuse_pipe(id, text);
 
 	input = xcalloc(1, sizeof(*input));
-	*input = (struct input){ .text = text, .network = wiring->network, .next = inputs };
+	*input = (struct input){ text, header, wiring->network, .next = inputs };
 	inputs = input;
 	if (id == OPT_TRACE)
-		input->items = trace_load(text, NULL, wiring, &input->count);
+		load_trace(input, wiring);
+	else if (id == OPT_FLOWS)
+		input->items = flows_load(text, header, wiring, &input->count);
 	else
-		input->items = load_dests(id, text, wiring);
+		load_dests(input, id, wiring);
 	return input;
+}
+
+static void set_trace(struct run *run, const struct input *input)
+{
+	if (run->sim.flow == OMEGA_SIM_WORMHOLE && input->longest > OMEGA_SIM_MAX_LENGTH)
+		die("%s has a length of %u, and under wormhole a packet has at most %u flits;\n"
+		    "cut that line into several",
+		    input->text, input->longest, OMEGA_SIM_MAX_LENGTH);
+	run->trace = input->items;
+	run->sim.trace = sim_array(run->trace, input->count, sizeof(*run->trace));
+}
+
+static void require_shares(const struct input *input, double scale)
+{
+	const struct flow *flows = input->items;
+	double sum = 0, most = 0, unit;
+	uint32_t busiest = 0;
+
+	for (size_t i = 0; i < input->count; i++) {
+		sum = flows[i].rate + (i && flows[i].src == flows[i - 1].src ? sum : 0);
+		if (sum > most) {
+			most = sum;
+			busiest = flows[i].src;
+		}
+	}
+	if (most * scale <= 1 + RATE_SLACK && most * scale * OMEGA_SIM_ONE >= 1)
+		return;
+	/* The largest scale that fits, rounded down to three digits. */
+	unit = fmax(pow(10, floor(log10(1 / most)) - 2), 1.0 / OMEGA_SIM_ONE);
+	if (unit * most > 1)
+		die("%s: source %u sends %g in all; give the rates as shares of a link, from 0 to 1",
+		    input->text, busiest, most);
+	die("%s: source %u sends %g in all, and a rate is a share of its link, from 1e-9 to 1;\n"
+	    "--flows-scale %g makes the busiest source fill its link",
+	    input->text, busiest, most * scale, floor((1 + RATE_SLACK) / most / unit) * unit);
+}
+
+/* A source's running sum is rounded, not each rate, so that rates which add up to 1 still do. */
+static void set_flows(struct run *run, const struct input *input)
+{
+	const double scale = from_billionths(run->settings.of[OPT_FLOWS_SCALE].number);
+	const struct flow *flows = input->items;
+	uint32_t before = 0;
+	double sum = 0;
+
+	require_shares(input, scale);
+	run->rates = sim_array_new(&run->sim.flows, input->count, sizeof(*run->rates));
+	for (size_t i = 0; i < input->count; i++) {
+		uint32_t after;
+
+		if (i && flows[i].src != flows[i - 1].src) {
+			before = 0;
+			sum = 0;
+		}
+		sum += flows[i].rate * scale;
+		after = lround(fmin(sum, 1) * OMEGA_SIM_ONE);
+		run->rates[i] = (struct omega_sim_rate) {
+			.src = flows[i].src, .dst = flows[i].dst, .rate = after - before,
+		};
+		run->senders += after && !before;
+		run->total_load += from_billionths(after - before);
+		before = after;
+	}
+}
+
+/* Traffic in which every source that sends has the same load. */
+static void set_dests(struct run *run)
+{
+	const struct settings *settings = &run->settings;
+	const struct setting *pattern = &settings->of[OPT_PATTERN];
+	const uint32_t ports = run->sim.network.ports;
+	const uint32_t *dests = NULL;
+
+	for (enum option_id id = OPT_REQUESTS; id <= OPT_DESTS; id++) {
+		if (settings->of[id].set) {
+			const struct input *input = input_get(settings, id);
+
+			dests = input->items;
+			run->read_cycles = input->cycles;
+		}
+	}
+	if (pattern->set && strcasecmp(pattern->text, "uniform")) {
+		run->dests = xcalloc(ports, sizeof(*run->dests));
+		pattern_fill(pattern->text, ports, run->sim.seed, run->dests);
+		dests = run->dests;
+	}
+	if (dests)
+		run->sim.dests = sim_array(dests, ports, sizeof(*dests));
+
+	for (uint32_t port = 0; port < (run->sim.sources ?: ports); port++)
+		run->senders += !dests || dests[port] != OMEGA_SIM_SILENT;
+	run->total_load = run->senders * from_billionths(run->sim.load);
 }
 
 void run_set_traffic(struct run *run)
 {
 	const struct settings *settings = &run->settings;
-	const struct setting *pattern = &settings->of[OPT_PATTERN];
-	const uint32_t ports = run->sim.network.ports;
 
-	if (settings->of[OPT_TRACE].set) {
-		const struct input *input = input_get(settings, OPT_TRACE);
-
-		run->trace = input->items;
-		run->sim.trace = sim_array(run->trace, input->count, sizeof(*run->trace));
-	}
-	for (enum option_id id = OPT_REQUESTS; id <= OPT_DESTS; id++)
-		if (settings->of[id].set)
-			run->sim.dests = sim_array(input_get(settings, id)->items, ports,
-						   sizeof(*run->dests));
-	if (pattern->set && strcasecmp(pattern->text, "uniform")) {
-		run->dests = sim_array_new(&run->sim.dests, ports, sizeof(*run->dests));
-		pattern_fill(pattern->text, ports, run->sim.seed, run->dests);
-	}
+	if (settings->of[OPT_TRACE].set)
+		set_trace(run, input_get(settings, OPT_TRACE));
+	else if (settings->of[OPT_FLOWS].set)
+		set_flows(run, input_get(settings, OPT_FLOWS));
+	else
+		set_dests(run);
 }

@@ -71,8 +71,8 @@ setup() {
 }
 
 @test "ports show who sent and who received" {
-	simulates '[.ports[] | select(.offered_load > 0).port] == [0, 4] and
-		[.ports[] | select(.received_load > 0).port] == [3, 7]' \
+	simulates '[.ports[] | select(.offered_load > 0).port] == [0, 1] and
+		[.ports[] | select(.received_load > 0).port] == [3, 4]' \
 		--sources 2 --pattern SHIFT:3 --per-port
 	simulates '(.ports | max_by(.received_load).port) == 5 and
 		([.ports[] | select(.bystander)] | length) == 3 and

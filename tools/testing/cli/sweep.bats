@@ -137,7 +137,7 @@ all_busy() {
 
 @test "a terminal gets a summary and a progress bar" {
 	run -0 script -qec 'omegactl sweep --load 0.1,0.2' /dev/null
-	has "$output" '/2 points' 'load  accepted  saturated  latency_mean'
+	has "$output" '/2 points' 'load  accepted  saturated   settled  latency_mean'
 }
 
 @test "a trace on standard input serves every point" {
