@@ -146,8 +146,7 @@ static int simulate(struct run *run, struct omega *session)
 	run->session = run->embedded ?: session;
 	if (!omega_call(run->session, OMEGA_IOC_SIMULATE, &run->sim))
 		return 0;
-	if (errno != ENOMEM || run->engine == OMEGA_ENGINE_KERNEL ||
-	    omega_engine(run->session) != OMEGA_ENGINE_KERNEL)
+	if (!session_outgrew_kernel(run->session, run->engine))
 		return errno;
 	run->embedded = omega_open(NULL, OMEGA_ENGINE_EMBEDDED);
 	return run->embedded ? simulate(run, session) : errno;
