@@ -9,6 +9,7 @@ omega-y += $(addprefix core/,budget.o circuit.o cmd.o connect.o faults.o geometr
 omega-y += $(addprefix core/,snapshot.o wait.o)
 omega-y += $(addprefix dev/,account.o file.o fops.o host.o instance.o polled.o sysfs.o users.o)
 omega-y += $(addprefix dev/message/,deliver.o flight.o listener.o message.o sender.o turn.o)
+include $(src)/dev/net/Kbuild
 include $(src)/sim/Kbuild
 
 # The suites are linked in, so that nothing has to be exported for them.

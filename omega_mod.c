@@ -6,6 +6,7 @@
 #include <linux/module.h>
 
 #include "dev/fops.h"
+#include "dev/net/net.h"
 #include "dev/sysfs.h"
 
 static struct omega_network network = { .ports = 8, .radix = 2 };
@@ -88,16 +89,22 @@ static int __init omega_init(void)
 	if (err)
 		goto err_sysfs;
 
+	err = omega_net_register();
+	if (err)
+		goto err_default;
+
 	/* Last, since a file that was opened could not be taken back on failure. */
 	cdev_init(&omega_cdev, &omega_file_operations);
 	omega_cdev.owner = THIS_MODULE;
 	err = cdev_add(&omega_cdev, omega_devt, 1);
 	if (err)
-		goto err_default;
+		goto err_net;
 
 	pr_info("%u ports, radix %u, %u stages\n", network.ports, network.radix, geo.stages);
 	return 0;
 
+err_net:
+	omega_net_unregister();
 err_default:
 	omega_instance_put(omega_default);
 err_sysfs:
@@ -110,6 +117,7 @@ err_region:
 static void __exit omega_exit(void)
 {
 	cdev_del(&omega_cdev);
+	omega_net_unregister();
 	omega_instance_put(omega_default);
 	omega_sysfs_exit();
 	unregister_chrdev_region(omega_devt, 1);

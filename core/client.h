@@ -51,6 +51,9 @@ union omega_arg {
 	struct omega_totals totals;
 	struct omega_deliver deliver;
 	struct omega_sim sim;
+	struct omega_attach attach;
+	struct omega_locate locate;
+	struct omega_traffic traffic;
 };
 
 /* Returns 0, or -EBUSY if @client has a fabric already. */
@@ -123,5 +126,8 @@ int omega_host_receive(struct omega_client *client, union omega_arg *arg);
 int omega_host_drain(struct omega_client *client, union omega_arg *arg);
 int omega_host_totals(struct omega_client *client, union omega_arg *arg);
 int omega_host_deliver(struct omega_client *client, union omega_arg *arg);
+int omega_host_attach(struct omega_client *client, union omega_arg *arg);
+int omega_host_locate(struct omega_client *client, union omega_arg *arg);
+int omega_host_traffic(struct omega_client *client, union omega_arg *arg);
 
 #endif /* OMEGA_CLIENT_H */

@@ -195,6 +195,9 @@ static const struct omega_cmd commands[] = {
 	    OMEGA_DELIVER_OUTLAST | STREAM_FLAGS),
 	/* The simulator checks its own flags, with the options that they depend on. */
 	ROW(SIMULATE, sim.accesses, cmd_simulate, NEEDS_NOTHING, U32_MAX),
+	ROW(ATTACH, attach.rules, omega_host_attach, NEEDS_SHARED, OMEGA_ATTACH_KEEP),
+	ROW(LOCATE, locate.netns, omega_host_locate, NEEDS_SHARED, 0),
+	ROW(TRAFFIC, traffic.losses, omega_host_traffic, NEEDS_SHARED, 0),
 };
 
 /* A client that has not chosen a fabric by now gets the default one. */

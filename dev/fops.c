@@ -5,6 +5,7 @@
 #include "dev/fops.h"
 #include "dev/message/listener.h"
 #include "dev/message/sender.h"
+#include "dev/net/net.h"
 #include "dev/users.h"
 
 static int omega_file_open(struct inode *inode, struct file *filp)
@@ -28,6 +29,7 @@ static int omega_file_release(struct inode *inode, struct file *filp)
 	if (file->client.fabric) {
 		omega_sender_close(file);
 		omega_listener_close(file);
+		omega_net_close(file);
 		omega_file_detach(file);
 	}
 	omega_file_put(file);

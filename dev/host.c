@@ -2,6 +2,7 @@
 /* What the module does for the ioctl table: sleep, trace results, and tell whom they concern. */
 #include "dev/file.h"
 #include "dev/message/turn.h"
+#include "dev/net/net.h"
 
 #define CREATE_TRACE_POINTS
 #include "dev/trace.h"
@@ -12,7 +13,7 @@ void omega_host_describe(struct omega_client *client, struct omega_info *info)
 
 	if (!info->stages)
 		omega_fabric_describe(&omega_default->fabric, info);
-	info->features |= OMEGA_FEATURE_MESSAGES | OMEGA_FEATURE_JOBS;
+	info->features |= OMEGA_FEATURE_MESSAGES | OMEGA_FEATURE_JOBS | OMEGA_FEATURE_HOSTS;
 	info->link_mbps = READ_ONCE((shared ?: omega_default)->link_mbps);
 	info->max_message = OMEGA_MAX_MESSAGE;
 	info->queue_bytes = OMEGA_QUEUE_BYTES;
@@ -68,6 +69,7 @@ void omega_host_released(struct omega_client *client, const u64 *handles, u32 co
 		if (handles[i])
 			trace_omega_release(instance->name,
 					    omega_handle_src(client->fabric, handles[i]), handles[i]);
+	omega_net_changed(instance);
 
 	/* The stage lock orders this read after the count of one who saw the circuit. */
 	if (unlikely(atomic_read(&file->sender.sleepers)))
@@ -95,6 +97,7 @@ void omega_host_faulted(struct omega_client *client, u32 flags, const struct ome
 	struct omega_file *file;
 
 	trace_faults(instance->name, flags, faults, count);
+	omega_net_changed(instance);
 
 	spin_lock(&instance->lock);
 	WRITE_ONCE(instance->fault_changes, instance->fault_changes + 1);

@@ -6,6 +6,7 @@
 
 #include "dev/instance.h"
 #include "dev/message/flight.h"
+#include "dev/net/net.h"
 #include "dev/sysfs.h"
 
 struct omega_instance *omega_default;
@@ -140,6 +141,7 @@ static void destroy(struct omega_instance *instance)
 	struct omega_account *account = instance->account;
 
 	omega_flights_end(instance);
+	omega_net_destroy(instance);
 	omega_fabric_destroy(&instance->fabric);
 	omega_budget_free(&instance->budget, instance->post.ports, ports_bytes(instance));
 	omega_budget_free(budget_of(account), instance, instance_bytes(&instance->fabric.geo));

@@ -3,6 +3,7 @@
 
 #include "core/snapshot.h"
 #include "dev/compat.h"
+#include "dev/net/net.h"
 #include "dev/sysfs.h"
 
 /* A file whose value is found by @index: an offset in a struct, or a stage. */
@@ -16,6 +17,7 @@ struct omega_attribute {
 #define GEOMETRY(member)	offsetof(struct omega_geometry, member)
 #define COUNTER(member)		offsetof(struct omega_view, member)
 #define TOTAL(member)		offsetof(struct omega_post, member)
+#define NET(member)		offsetof(struct omega_net_counters, member)
 
 static struct omega_instance *instance_of(const struct device *dev)
 {
@@ -49,6 +51,7 @@ static ssize_t link_mbps_store(struct device *dev, struct device_attribute *attr
 	if (kstrtouint(buf, 10, &mbps) || mbps > OMEGA_MAX_LINK_MBPS)
 		return -EINVAL;
 	WRITE_ONCE(instance_of(dev)->link_mbps, mbps);
+	omega_net_changed(instance_of(dev));
 	return count;
 }
 static DEVICE_ATTR_RW(link_mbps);
@@ -83,6 +86,14 @@ static ssize_t total_show(struct device *dev, struct device_attribute *attr, cha
 	return sysfs_emit(buf, "%llu\n", value);
 }
 
+static ssize_t net_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	const struct omega_net_counters counters = omega_net_counters(instance_of(dev));
+	const u64 *value = (const void *)&counters + index_of(attr);
+
+	return sysfs_emit(buf, "%llu\n", *value);
+}
+
 static struct attribute *statistics_attrs[] = {
 	OMEGA_ATTR(requests, counter_show, COUNTER(counters.requests)),
 	OMEGA_ATTR(granted, counter_show, COUNTER(counters.granted)),
@@ -96,6 +107,9 @@ static struct attribute *statistics_attrs[] = {
 	OMEGA_ATTR(messages, total_show, TOTAL(messages)),
 	OMEGA_ATTR(bytes, total_show, TOTAL(bytes)),
 	OMEGA_ATTR(dropped_bytes, total_show, TOTAL(dropped_bytes)),
+	OMEGA_ATTR(packets, net_show, NET(packets)),
+	OMEGA_ATTR(dropped_packets, net_show, NET(dropped_packets)),
+	OMEGA_ATTR(max_lag_ns, net_show, NET(max_lag_ns)),
 	NULL
 };
 

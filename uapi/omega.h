@@ -40,12 +40,13 @@
  *   out of memory.
  * - EINTR: a signal arrived.
  * - ENOENT: the handle is not that of a circuit which this file holds.
- * - EBUSY: the file already uses a fabric.
- * - EEXIST: a fabric has that name already.
+ * - EBUSY: the file already uses a fabric, or its hosts have other rules.
+ * - EEXIST: a fabric or an interface has that name already.
  * - ENXIO: no fabric has that name.
  * - EPERM: the call needs a capability.
  * - EOPNOTSUPP: the call needs a shared fabric.
- * - EADDRINUSE: another file listens on the port.
+ * - EADDRINUSE: the port has a listener, or an interface, already.
+ * - ENODEV: the port has no interface.
  * - EISCONN: the file already listens on a port.
  * - ENOTCONN: the file listens on no port.
  * - ECONNREFUSED: nobody listens on a destination of the circuit.

@@ -6,6 +6,7 @@
 #include "dev/compat.h"
 #include "dev/message/flight.h"
 #include "dev/message/listener.h"
+#include "dev/net/net.h"
 
 static struct omega_message *message_of(const struct rb_node *node)
 {
@@ -45,8 +46,10 @@ static void land(struct omega_instance *instance, struct omega_message *message)
 	message->flying = false;
 	if (!--instance->post.ports[message->src].flights) {
 		omega_fabric_unpin(fabric, message->src);
-		if (!omega_fabric_release(fabric, &from->heir, message->handle, &refusals))
+		if (!omega_fabric_release(fabric, &from->heir, message->handle, &refusals)) {
 			omega_wake(&from->sender.drainers);
+			omega_net_changed(instance);
+		}
 	}
 	for (u32 i = 0; i < message->fanout; i++)
 		if (omega_message_listener(message, i))

@@ -3,10 +3,9 @@
 #ifndef OMEGA_NET_H
 #define OMEGA_NET_H
 
-#include <linux/types.h>
+#include "dev/instance.h"
 
 struct omega_file;
-struct omega_instance;
 
 /**
  * struct omega_net_counters - what sysfs shows
@@ -28,8 +27,23 @@ void omega_net_close(struct omega_file *file);
 /* After the last file of @instance has closed. */
 void omega_net_destroy(struct omega_instance *instance);
 
+/* NULL if the instance has never had a host. */
+static inline struct omega_net *omega_net_of(struct omega_instance *instance)
+{
+	/* Pairs with the cmpxchg() that sets it. */
+	return smp_load_acquire(&instance->net);
+}
+
+void omega_net_look_again(struct omega_net *net);
+
 /* After a release, or a change of faults or of the rate. It does not sleep. */
-void omega_net_changed(struct omega_instance *instance);
+static inline void omega_net_changed(struct omega_instance *instance)
+{
+	struct omega_net *net = omega_net_of(instance);
+
+	if (net)
+		omega_net_look_again(net);
+}
 
 struct omega_net_counters omega_net_counters(struct omega_instance *instance);
 

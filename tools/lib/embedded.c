@@ -192,3 +192,6 @@ int omega_host_receive(struct omega_client *client, union omega_arg *arg) __kern
 int omega_host_drain(struct omega_client *client, union omega_arg *arg) __kernel_only;
 int omega_host_totals(struct omega_client *client, union omega_arg *arg) __kernel_only;
 int omega_host_deliver(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_attach(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_locate(struct omega_client *client, union omega_arg *arg) __kernel_only;
+int omega_host_traffic(struct omega_client *client, union omega_arg *arg) __kernel_only;

@@ -17,7 +17,7 @@ TEST(info_and_sysfs_describe_the_shared_fabric)
 	CHECK_EQ(ioctl(open_shared(), OMEGA_IOC_INFO, info), 0);
 	CHECK_EQ(info->version, OMEGA_ABI_VERSION);
 	CHECK_EQ(info->features, OMEGA_FEATURE_FABRIC | OMEGA_FEATURE_SIMULATE |
-				 OMEGA_FEATURE_MESSAGES | OMEGA_FEATURE_JOBS);
+				 OMEGA_FEATURE_MESSAGES | OMEGA_FEATURE_JOBS | OMEGA_FEATURE_HOSTS);
 	CHECK(info->network.ports == 8 && sysfs_read("ports") == 8);
 	CHECK(info->network.radix == 2 && sysfs_read("radix") == 2);
 	CHECK(info->stages == 3 && sysfs_read("stages") == 3);

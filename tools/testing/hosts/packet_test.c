@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Packets across a live network. Times are checked in cycles, or as lower bounds,
+ * so a busy machine changes no result.
+ */
+#include <net/ethernet.h>
+#include <netinet/ip6.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <linux/sockios.h>
+
+#include "rig.h"
+
+#define SMALL	sizeof(struct rig_packet)
+
+static const struct omega_rules buffered = { .cell = 256, .buffer = 4 };
+
+static const struct omega_rules every_flow[] = {
+	{ .cell = 256, .buffer = 4 },
+	{ .cell = 100, .buffer = 1, .flags = OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_INSTANT_CREDIT },
+	{ .cell = 512, .buffer = 4, .flags = OMEGA_SIM_DAMQ },
+	{ .cell = 256, .buffer = 2, .planes = 2 },
+	{ .cell = 256, .flow = OMEGA_SIM_RETRY },
+	{ .cell = 256, .flow = OMEGA_SIM_RETRY, .backoff = 7, .planes = 4 },
+	{ .cell = 64, .flow = OMEGA_SIM_WORMHOLE, .buffer = 2, .lanes = 4 },
+	{ .cell = 256, .flow = OMEGA_SIM_DROP },
+};
+
+/* The identity is conflict-free, and holds every source's line. */
+static void hold_all(struct rig *rig)
+{
+	for (uint32_t port = 0; port < rig->network.ports; port++)
+		hold(omega_fd(rig->session), port, port);
+}
+
+/* Takes what has arrived, which must be in order for each pair. Returns how much it is. */
+static uint32_t receive_in_order(struct rig *rig, bool lossless)
+{
+	uint32_t next[RIG_PORTS][RIG_PORTS] = {}, count = 0;
+	struct rig_packet packet;
+
+	for (; rig_receive(rig, &packet); count++) {
+		if (lossless)
+			CHECK_EQ(packet.number, next[packet.src][packet.dst]);
+		CHECK(packet.number >= next[packet.src][packet.dst]);
+		next[packet.src][packet.dst] = packet.number + 1;
+	}
+	return count;
+}
+
+/* Half of them wait behind circuits and set out together, so that they meet and overtake. */
+static void send_at_random(struct omega_network network, struct omega_rules rules)
+{
+	const bool lossless = rules.flow != OMEGA_SIM_DROP;
+	struct rig *rig = rig_new(network, rules, test_random_below(2) * 100);
+	const uint32_t count = 600;
+	struct omega_traffic traffic;
+	uint64_t bytes = 0, cells = 0;
+
+	hold_all(rig);
+	for (uint32_t i = 0; i < count; i++) {
+		const size_t size = SMALL + test_random_below(i % 3 ? 32 : RIG_MTU - SMALL + 1);
+
+		rig_send(rig, test_random_below(network.ports), test_random_below(3), size);
+		bytes += size;
+		cells += (size + rules.cell - 1) / rules.cell;
+		if (i == count / 2)
+			CHECK(!omega_release_all(rig->session));
+		if (!test_random_below(20))
+			rig_traffic(rig);
+	}
+
+	traffic = rig_drain(rig, 0);
+	CHECK_EQ(traffic.packets.sent, count);
+	CHECK_EQ(receive_in_order(rig, lossless), traffic.packets.delivered);
+	CHECK_EQ(traffic.packets.dropped, traffic.losses[OMEGA_LOSS_CONFLICT]);
+	CHECK_EQ(!traffic.packets.dropped, lossless);
+	if (lossless) {
+		CHECK_EQ(traffic.packets.bytes, bytes);
+		CHECK_EQ(traffic.packets.cells, cells);
+	}
+	CHECK_EQ(rig_read(rig, "statistics/packets"), traffic.packets.delivered);
+	CHECK_EQ(rig_read(rig, "statistics/dropped_packets"), traffic.packets.dropped);
+	rig_free(rig);
+}
+
+SLOW_TEST(packets_arrive_whole_once_and_in_order, 400)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(every_flow); i++)
+		send_at_random(NETWORK(8, 2, 1 + test_random_below(2), 0), every_flow[i]);
+}
+
+/* Of a lone packet: the first cell crosses the stages, and the others follow it. */
+TEST(a_packet_takes_its_cycles_and_no_less_time)
+{
+	const uint32_t cell = 500, cells = 3, stages = 3, cycle_us = cell * 8;
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), RULES(cell, .buffer = 4), 1);
+	const double start = seconds_now();
+
+	rig_send(rig, 1, 2, (cells - 1) * cell + 1);
+	CHECK_EQ(rig_drain(rig, 0).cycles, stages + cells);
+	CHECK(seconds_now() - start >= (stages + cells) * cycle_us / 1e6);
+}
+
+TEST(a_new_rate_takes_effect_under_way)
+{
+	struct rig *rig = rig_new(NETWORK(2, 2, 0, 0), RULES(65536, .buffer = 4), 1);
+
+	/* At half a second each, these would outlast the test's time-out. */
+	for (int i = 0; i < 500; i++)
+		rig_send(rig, 0, 1, SMALL);
+	CHECK(rig_traffic(rig).packets.inside > 250);
+	rig_set_rate(rig, 0);
+	CHECK_EQ(rig_drain(rig, 0).packets.delivered, 500);
+}
+
+/* Each source that sends is kept full. The simulator gives what it should get. */
+static void compare_shares(const uint32_t *dests, struct omega_rules rules)
+{
+	const uint32_t ports = 16, cells = 16, cycles = 3000;
+	struct rig *rig = rig_new(NETWORK(ports, 2, 0, 0), rules, 1);
+	struct omega_sim_port predicted[ports];
+	struct omega_sim_result result;
+	struct omega_traffic traffic;
+
+	CHECK(!omega_call(rig->session, OMEGA_IOC_SIMULATE, ARG(sim,
+		.network = rig->network, .flow = rules.flow, .buffer = rules.buffer,
+		.lanes = rules.lanes, .length = rules.lanes ? cells : 1,
+		.warmup = 1000, .cycles = 20000, .load = OMEGA_SIM_ONE,
+		.dests = { (uintptr_t)dests, ports, sizeof(*dests) },
+		.result = { (uintptr_t)&result, 1, sizeof(result) },
+		.ports = { (uintptr_t)predicted, ports, sizeof(*predicted) })));
+
+	hold_all(rig);
+	for (uint32_t src = 0; src < ports; src++)
+		for (uint32_t i = 0; dests[src] != OMEGA_SIM_SILENT && i < 600; i++)
+			rig_send(rig, src, dests[src], cells * rules.cell);
+	CHECK(!omega_release_all(rig->session));
+	do {
+		usleep(10000);
+		traffic = rig_traffic(rig);
+	} while (traffic.packets.cells < cycles || traffic.cycles < cycles);
+
+	for (uint32_t src = 0; src < ports; src++) {
+		CHECK(dests[src] == OMEGA_SIM_SILENT || rig->ports[src].from.inside);
+		CHECK_NEAR((double)rig->ports[src].from.cells / traffic.cycles,
+			   (double)predicted[src].sent_load / OMEGA_SIM_ONE, 0.05);
+	}
+	rig_free(rig);
+}
+
+SLOW_TEST(flows_get_the_shares_that_the_simulator_gives, 600)
+{
+	/* Pairs of source and destination. The last set is drawn at random. */
+	static const uint8_t sets[][5][2] = {
+		{ { 0, 3 }, { 8, 2 }, { 1, 9 }, { 1, 9 }, { 1, 9 } },
+		{ { 4, 0 }, { 5, 0 }, { 6, 0 }, { 7, 0 }, { 12, 2 } },
+	};
+
+	for (size_t set = 0; set <= ARRAY_LENGTH(sets); set++) {
+		uint32_t dests[16];
+
+		memset(dests, 0xff, sizeof(dests));
+		for (size_t i = 0; i < ARRAY_LENGTH(sets[0]); i++)
+			if (set < ARRAY_LENGTH(sets))
+				dests[sets[set][i][0]] = sets[set][i][1];
+			else
+				dests[test_random_below(16)] = test_random_below(4);
+		compare_shares(dests, RULES(32, .buffer = 4));
+		compare_shares(dests, RULES(32, .flow = OMEGA_SIM_RETRY));
+	}
+}
+
+static unsigned long wakings(pid_t thread)
+{
+	unsigned long count = 0;
+	char text[128];
+	FILE *file;
+
+	snprintf(text, sizeof(text), "/proc/%d/status", thread);
+	file = fopen(text, "r");
+	CHECK(file);
+	while (fgets(text, sizeof(text), file))
+		sscanf(text, "voluntary_ctxt_switches: %lu", &count);
+	fclose(file);
+	CHECK(count);
+	return count;
+}
+
+/* With a timer it would sleep hundreds of times. It may still have its last rest to take. */
+static void check_thread_sleeps(struct rig *rig)
+{
+	const pid_t thread = rig_thread(omega_name(rig->session));
+	unsigned long before;
+
+	usleep(50000);
+	before = wakings(thread);
+	usleep(200000);
+	CHECK(wakings(thread) - before <= 3);
+}
+
+TEST(a_circuit_stalls_packets_at_no_cost_and_loses_none)
+{
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), buffered, 100);
+	const uint64_t circuit = hold(omega_fd(rig->session), 0, 3);
+	int charged;
+
+	/* More than the simulator takes from one source. */
+	for (int i = 0; i < 300; i++)
+		rig_send(rig, 4, 2, 1000);
+	rig_send(rig, 1, 6, 1000);
+	rig_drain(rig, 300);
+	check_thread_sleeps(rig);
+	CHECK_EQ(rig_traffic(rig).packets.delivered, 1);
+	CHECK_EQ(rig->ports[4].from.inside, 300);
+	CHECK(!ioctl(rig->sender, SIOCOUTQ, &charged) && charged >= 300 * 1000);
+
+	release(omega_fd(rig->session), circuit);
+	rig_drain(rig, 0);
+	CHECK_EQ(receive_in_order(rig, true), 301);
+	CHECK(!ioctl(rig->sender, SIOCOUTQ, &charged) && !charged);
+	check_thread_sleeps(rig);
+}
+
+TEST(a_fault_drops_packets_even_those_that_wait)
+{
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), buffered, 100);
+	const int fd = omega_fd(rig->session);
+
+	hold(fd, 0, 3);
+	rig_send(rig, 4, 2, 1000);
+	check_thread_sleeps(rig);
+	set_link(fd, LINK('B', 1, 1), true);
+	rig_send(rig, 4, 2, 1000);
+	CHECK_EQ(rig_drain(rig, 0).losses[OMEGA_LOSS_FAULT], 2);
+
+	CHECK(!omega_release_all(rig->session));
+	set_link(fd, LINK('B', 1, 1), false);
+	rig_send(rig, 4, 2, 1000);
+	CHECK_EQ(rig_drain(rig, 0).packets.delivered, 1);
+}
+
+TEST(an_extra_stage_goes_round_a_fault_or_a_circuit)
+{
+	struct rig *rig = rig_new(NETWORK(8, 2, 1, 0), buffered, 100);
+	const int fd = omega_fd(rig->session);
+
+	/* Each takes one of the two paths from 4 to 2. */
+	set_link(fd, LINK('A', 1, 0), true);
+	for (int i = 0; i < 20; i++)
+		rig_send(rig, 4, 2, 1000);
+	CHECK_EQ(rig_drain(rig, 0).packets.delivered, 20);
+	set_link(fd, LINK('A', 1, 0), false);
+
+	hold(fd, 0, 3);
+	for (int i = 0; i < 20; i++)
+		rig_send(rig, 4, 2, 1000);
+	rig_drain(rig, 0);
+	CHECK_EQ(receive_in_order(rig, true), 40);
+}
+
+TEST(what_is_not_unicast_ip_for_a_port_is_counted_as_dropped)
+{
+	static const uint32_t addresses[] = { 0xc6130008, 0xc613ffff, 0xffffffff, 0xe0000001 };
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), buffered, 0);
+	struct ip6_hdr six = { .ip6_vfc = 0x60, .ip6_dst.s6_addr = { 0x20, 0x01, [15] = 1 } };
+	struct iphdr four = { .version = 4, .ihl = 5, .daddr = htonl(0xc6130001) };
+	struct omega_traffic traffic;
+
+	/* Each of the others is one of these, with one thing wrong. */
+	rig_send_bytes(rig, 0, ETH_P_IP, &four, sizeof(four));
+	rig_send_bytes(rig, 0, ETH_P_IPV6, &six, sizeof(six));
+
+	rig_send_bytes(rig, 0, ETH_P_IP, &four, 1);
+	rig_send_bytes(rig, 0, ETH_P_IP, &four, sizeof(four) - 1);
+	rig_send_bytes(rig, 0, ETH_P_IPV6, &six, sizeof(six) - 1);
+	rig_send_bytes(rig, 0, ETH_P_ARP, &four, sizeof(four));
+	rig_send_bytes(rig, 0, ETH_P_IP, &six, sizeof(six));
+	for (size_t i = 0; i < ARRAY_LENGTH(addresses); i++) {
+		four.daddr = htonl(addresses[i]);
+		rig_send_bytes(rig, 0, ETH_P_IP, &four, sizeof(four));
+	}
+	six.ip6_dst.s6_addr[14] = 1;
+	rig_send_bytes(rig, 0, ETH_P_IPV6, &six, sizeof(six));
+	six.ip6_dst = (struct in6_addr) { .s6_addr = { 0xff, 0x02, [15] = 1 } };
+	rig_send_bytes(rig, 0, ETH_P_IPV6, &six, sizeof(six));
+
+	traffic = rig_drain(rig, 0);
+	CHECK_EQ(traffic.packets.delivered, 2);
+	CHECK_EQ(traffic.losses[OMEGA_LOSS_UNROUTABLE], 11);
+}
+
+TEST(a_source_is_bounded_and_stops_a_qdisc)
+{
+	struct rig *rig = rig_new(NETWORK(2, 2, 0, 0), buffered, 0);
+	struct omega_traffic traffic;
+
+	shell("ip link set omega0 txqueuelen 50 && tc qdisc add dev omega1 root pfifo limit 100");
+	hold_all(rig);
+	for (int i = 0; i < 80; i++) {
+		rig_send(rig, 0, 1, SMALL);
+		rig_send(rig, 1, 0, SMALL);
+	}
+	CHECK_EQ(rig_traffic(rig).losses[OMEGA_LOSS_OVERFLOW], 30);
+	CHECK_EQ(rig->ports[1].from.sent, 16);
+
+	CHECK(!omega_release_all(rig->session));
+	do
+		traffic = rig_drain(rig, 0);
+	while (traffic.packets.sent < 160);
+	CHECK_EQ(receive_in_order(rig, true), 130);
+}
+
+/* No CPU runs 8 cycles in a nanosecond. */
+TEST(lag_is_recorded_with_the_rate_that_was_reached)
+{
+	struct rig *rig = rig_new(NETWORK(2, 2, 0, 0), RULES(16, .buffer = 4), OMEGA_MAX_LINK_MBPS);
+	struct omega_traffic traffic;
+	double start;
+
+	hold_all(rig);
+	for (int i = 0; i < 500; i++)
+		rig_send(rig, 0, 1, RIG_MTU);
+	start = seconds_now();
+	CHECK(!omega_release_all(rig->session));
+	traffic = rig_drain(rig, 0);
+
+	CHECK(traffic.max_lag_ns >= traffic.cycles);
+	CHECK(traffic.lag_mbps < OMEGA_MAX_LINK_MBPS / 8);
+	test_note("%.1f ms behind after %.1f ms, at %u Mbit/s", traffic.max_lag_ns / 1e6,
+		  (seconds_now() - start) * 1e3, traffic.lag_mbps);
+	CHECK_EQ(rig_read(rig, "statistics/max_lag_ns"), traffic.max_lag_ns);
+}
