@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Curves in panels that share an x axis, drawn by gnuplot. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,7 @@ struct range {
 /* A line of the legend, and how gnuplot is to draw what it names. */
 struct entry {
 	const char *label;
+	const char *colour;
 	char style[96];
 };
 
@@ -84,16 +86,22 @@ static struct range find_range(const struct chart *chart, unsigned int series)
 	return range;
 }
 
+/* Such values are best seen on a logarithmic axis. */
+static bool is_wide(struct range range)
+{
+	return range.min > 0 && range.max > 30 * range.min;
+}
+
 static struct entry curve_entry(const struct chart *chart, unsigned int number)
 {
 	const unsigned int hues = MIN(chart->hues ?: 1, ARRAY_SIZE(colours));
-	struct entry entry = { .label = chart->curves[number].label };
+	struct entry entry = { chart->curves[number].label, .colour = colours[number % hues] };
 	int length;
 
 	length = sprintf(entry.style, "%s lw 2 dt %u lc '%s'",
 			 chart->x_axis == X_TIME ? "lines" :
 			 chart->x_axis == X_CATEGORIES ? "points" : "linespoints",
-			 number / hues % 5 + 1, colours[number % hues]);
+			 number / hues % 5 + 1, entry.colour);
 	if (chart->x_axis != X_TIME)
 		sprintf(entry.style + length, " pt %d",
 			markers[number % hues % 5 + number / hues % 2 * 5]);
@@ -140,7 +148,7 @@ static void write_x_axis(const struct chart *chart, struct gnuplot *gnuplot)
 	gnuplot_string(gnuplot, "set xlabel ", chart->x_title, "\n");
 	if (chart->x_axis == X_CATEGORIES)
 		fprintf(script, "set xrange [-0.5:%u - 0.5]\n", chart->tick_count);
-	else if (chart->x_axis == X_LOGARITHMIC)
+	else if (chart->x_axis == X_LOGARITHMIC || (chart->marked && is_wide(range)))
 		fprintf(script, "set xrange [%g:%g]\nset logscale x\n", range.min / 1.2,
 			range.max * 1.2);
 	else
@@ -157,7 +165,6 @@ static void write_x_axis(const struct chart *chart, struct gnuplot *gnuplot)
 	}
 }
 
-/* Values that span more than a factor of 30 get a logarithmic axis, unless they are in time. */
 static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, unsigned int panel)
 {
 	const struct range range = find_range(chart, panel);
@@ -168,7 +175,7 @@ static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, uns
 	if (range.min > range.max) {
 		note("no point has a value for the panel '%s'", chart->titles[panel]);
 		fputs("set yrange [0:1]\n", script);
-	} else if (chart->x_axis != X_TIME && range.min > 0 && range.max > 30 * range.min) {
+	} else if (chart->x_axis != X_TIME && is_wide(range)) {
 		fprintf(script, "set yrange [%g:%g]\nset logscale y\n", range.min / 1.5,
 			range.max * 1.5);
 	} else {
@@ -188,7 +195,10 @@ static void write_data(const struct chart *chart, FILE *script, unsigned int ser
 
 	fprintf(script, "$data%u_%u << END\n", series, number);
 	for (const struct sample *s = curve->samples; s < curve->samples + curve->count; s++)
-		if (is_drawn(s, series))
+		if (is_drawn(s, series) && chart->marked)
+			fprintf(script, "%.9g %.9g %.9g %" PRIu64 "\n", s->x, s->y[series],
+				s->ci95[series], s->mark);
+		else if (is_drawn(s, series))
 			fprintf(script, "%.9g %.9g %.9g\n", s->x, s->y[series], s->ci95[series]);
 		else if (chart->x_axis == X_TIME)
 			putc('\n', script);
@@ -209,9 +219,12 @@ static void write_panel(const struct chart *chart, struct gnuplot *gnuplot, unsi
 		if (!count_drawn(&chart->curves[i], panel))
 			continue;
 		if (chart->x_axis != X_TIME)
-			fprintf(script, ", $data%u_%u with yerrorbars %.12s pt 0", panel, i,
-				strstr(entry.style, "lc "));
+			fprintf(script, ", $data%u_%u using 1:2:3 with yerrorbars lc '%s' pt 0",
+				panel, i, entry.colour);
 		fprintf(script, ", $data%u_%u with %s", panel, i, entry.style);
+		if (chart->marked)
+			fprintf(script, ", $data%u_%u using 1:2:4 with labels %s tc '%s'", panel, i,
+				"left offset 0.5, -0.6 font ',11'", entry.colour);
 	}
 	for (unsigned int theory = 0; theory < theories; theory++)
 		for (unsigned int i = 0; i < MAX_CURVES; i++)
@@ -297,7 +310,8 @@ void chart_write(const struct chart *chart, struct gnuplot *gnuplot, const char 
 			    (legend - i / abreast * LINE_HEIGHT) / height);
 
 	fputs("unset key\nset border 3\nset grid lc '#dddddd' lt 1\nset errorbars 0.6 dt 1\n"
-	      "set xtics nomirror out scale 0.7\nset ytics nomirror out scale 0.7, 0.4\n", script);
+	      "set xtics nomirror out scale 0.7, 0.4\n"
+	      "set ytics nomirror out scale 0.7, 0.4\n", script);
 	gnuplot_string(gnuplot, "set label 1 ", chart->caption, "");
 	fprintf(script, " at screen %g, %g textcolor '#444444'\n", (double)Y_AXIS_SPACE / WIDTH,
 		1 - LINE_HEIGHT / height);

@@ -20,6 +20,7 @@
 /* A value that is NAN is not drawn. */
 struct sample {
 	double x;
+	uint64_t mark;
 	double y[MAX_SERIES];
 	double ci95[MAX_SERIES];
 };
@@ -46,6 +47,7 @@ enum x_axis {
 /**
  * struct chart - starts as zeros, and owns its strings and arrays
  * @caption: on top
+ * @marked: each sample has its mark written beside it
  * @x_axis: its kind
  * @x_title: under it
  * @ticks: on it, in order; with none, gnuplot picks round numbers
@@ -60,6 +62,7 @@ enum x_axis {
  */
 struct chart {
 	char *caption;
+	bool marked;
 	enum x_axis x_axis;
 	char *x_title;
 	struct tick *ticks;

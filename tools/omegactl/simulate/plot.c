@@ -15,6 +15,8 @@
 
 /* An option with more values than this gets round numbers for its ticks. */
 #define MAX_TICKS 17
+/* One that is not on the x axis has up to this many values written beside their points. */
+#define MAX_MARKS 8
 
 /* In place of an option, as what runs along a curve. */
 #define TIME OPTIONS
@@ -122,8 +124,11 @@ static void choose_x(struct plot *plot, const char *name, const struct record *r
 		die("--plot needs --interval, or in a sweep an option with several values, such as --load 0.1:0.9:0.1");
 	plot->along = choose_along(grid);
 	plot->x = name ? column_find("--plot-x", name, record) : plot->along;
-	if (plot->x >= OPTIONS)
+	if (plot->x >= OPTIONS) {
+		chart->marked = sim_options[plot->along].kind <= KIND_POWER &&
+				grid->axes[plot->along].count <= MAX_MARKS;
 		return;
+	}
 	if (grid->axes[plot->x].count < 2)
 		die("--plot-x: %s is not swept; give it a list or a range", name);
 	plot->along = plot->x;
@@ -238,6 +243,9 @@ static void add_sample(struct plot *plot, struct curve *curve, double x,
 {
 	struct sample sample = { .x = x };
 
+	if (plot->chart.marked)
+		sample.mark = record->run->settings.of[plot->along].number;
+
 	for (unsigned int i = 0; i < MAX_SERIES; i++) {
 		struct measure y;
 
@@ -343,6 +351,13 @@ static void add_caption(struct plot *plot, const struct settings *settings)
 		shared &= ~spell;
 	}
 	chart->caption = settings_in_words(settings, shared, CAPTION_WIDTH);
+	if (chart->marked) {
+		char *options = chart->caption;
+
+		chart->caption = xasprintf("%s%s%s: the number at each point", options,
+					   *options ? "\n" : "", sim_options[plot->along].title);
+		free(options);
+	}
 }
 
 void plot_add(struct plot *plot, uint32_t point, const struct run *run)
