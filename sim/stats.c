@@ -291,11 +291,28 @@ static void find_percentiles(const struct sim *sim, struct sim_classes classes,
 	result->p999 = clamp(found[4], result->min, result->max);
 }
 
-/* Batches in which a packet could spend half its life are not independent. */
-static bool too_short(const struct sim *sim, u64 mean_latency)
+/*
+ * Batches are not independent if the mean packet could spend half its life in one, or
+ * if the slowest outlast it. In a saturated run there are no slowest to go by.
+ */
+static bool too_short(const struct sim *sim, const struct omega_sim_class *class, u64 mean_latency)
 {
-	return sim->end == SIM_NEVER ||
-	       div_u64(sim->options.cycles, 2 * BATCHES) < div_u64(mean_latency, OMEGA_SIM_ONE);
+	const u64 batch = div_u64(sim->options.cycles, BATCHES);
+
+	return sim->end == SIM_NEVER || batch / 2 < div_u64(mean_latency, OMEGA_SIM_ONE) ||
+	       batch < class->latency.p999;
+}
+
+/*
+ * The batches know nothing of delays that are so rare that the run met none. At 95%
+ * it may have missed three, each taken to be as long as the longest that it did meet,
+ * or as a packet.
+ */
+static u64 unseen_delays(const struct sim *sim, const struct omega_sim_latency *latency)
+{
+	const u64 longest = latency->max - div_u64(latency->mean, OMEGA_SIM_ONE);
+
+	return omega_sim_stats_ratio(3 * max_t(u64, longest, sim->options.length), latency->count);
 }
 
 static void sum_latencies(const struct sim *sim, struct sim_classes classes,
@@ -311,8 +328,10 @@ static void sum_latencies(const struct sim *sim, struct sim_classes classes,
 }
 
 static noinline void measure_latency(const struct sim *sim, struct sim_classes classes,
-				     enum sim_measure measure, struct omega_sim_latency *result)
+				     enum sim_measure measure, struct omega_sim_class *class)
 {
+	struct omega_sim_latency *result = measure == SIM_LATENCY ? &class->latency :
+								    &class->network_latency;
 	struct series series;
 
 	sum_latencies(sim, classes, measure, &series);
@@ -321,8 +340,10 @@ static noinline void measure_latency(const struct sim *sim, struct sim_classes c
 		return;
 
 	result->mean = quotient(&series, 0, SIM_PERIODS);
-	result->ci95 = too_short(sim, result->mean) ? OMEGA_SIM_NO_CI : ci95(&series);
 	find_percentiles(sim, classes, measure, result);
+	result->ci95 = too_short(sim, class, result->mean) ? OMEGA_SIM_NO_CI : ci95(&series);
+	if (result->ci95 != OMEGA_SIM_NO_CI)
+		result->ci95 += unseen_delays(sim, result);
 }
 
 static noinline void measure_accepted(const struct sim *sim, struct sim_classes classes,
@@ -340,7 +361,7 @@ static noinline void measure_accepted(const struct sim *sim, struct sim_classes 
 						classes.sources);
 
 	/* Batches that are all empty agree, but prove nothing. */
-	if (result->network_latency.count && !too_short(sim, result->network_latency.mean))
+	if (result->network_latency.count && !too_short(sim, result, result->network_latency.mean))
 		interval = ci95(&series);
 	result->accepted_ci95 = interval == OMEGA_SIM_NO_CI ? interval :
 							      div_u64(interval, result->sources);
@@ -353,7 +374,7 @@ void omega_sim_stats_class(const struct sim *sim, struct sim_classes classes,
 	if (!classes.sources)
 		return;
 	if (!(sim->result.flags & OMEGA_SIM_SATURATED))
-		measure_latency(sim, classes, SIM_LATENCY, &result->latency);
-	measure_latency(sim, classes, SIM_NETWORK_LATENCY, &result->network_latency);
+		measure_latency(sim, classes, SIM_LATENCY, result);
+	measure_latency(sim, classes, SIM_NETWORK_LATENCY, result);
 	measure_accepted(sim, classes, result);
 }

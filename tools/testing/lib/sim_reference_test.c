@@ -1,36 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * Throughput and delay against theory and other simulators; docs/simulator.md
- * gives the sources. A figure may be off by its own spread or rounding, and by
- * twice the run's 95% interval, which must itself be narrow.
+ * gives the sources. A figure may be outside the range expected by a fixed amount,
+ * for the error of sampling.
  */
 #include <math.h>
 
 #include "simulator_checks.h"
 
-static void check_figure(const char *name, uint64_t mean, uint64_t ci95, double offset, double low,
-			 double high)
-{
-	const double value = from_billionths(mean) - offset, error = from_billionths(ci95);
+#define LOAD_TOLERANCE		0.002
+/* Of the delay expected. */
+#define DELAY_TOLERANCE		0.025
 
-	test_note("%s: %.4f +- %.4f, expected %.4f to %.4f", name, value, error, low, high);
-	CHECK(error < high / 40);
-	CHECK_NEAR(value, (low + high) / 2, (high - low) / 2 + 2 * error);
+static void check_figure(const char *name, double value, double low, double high, double tolerance)
+{
+	test_note("%s: %.4f, expected %.4f to %.4f", name, value, low, high);
+	CHECK_NEAR(value, (low + high) / 2, (high - low) / 2 + tolerance);
+}
+
+static void check_load(const char *name, uint64_t load, double low, double high)
+{
+	check_figure(name, from_billionths(load), low, high, LOAD_TOLERANCE);
 }
 
 static void check_accepted(struct omega_sim sim, double low, double high)
 {
-	struct omega_sim_result result;
-
 	sim.cycles = 4000000 / sim.network.ports;
-	result = run_embedded(sim);
-	check_figure("accepted", result.all.accepted, result.all.accepted_ci95, 0, low, high);
+	check_load("accepted", run_embedded(sim).all.accepted, low, high);
 }
 
 static void check_latency(const struct omega_sim_result *result, double low, double high)
 {
-	check_figure("latency above idle", result->all.latency.mean, result->all.latency.ci95,
-		     result->idle_latency, low, high);
+	check_figure("latency above idle",
+		     from_billionths(result->all.latency.mean) - result->idle_latency, low, high,
+		     DELAY_TOLERANCE * low);
 }
 
 static double patel(uint32_t ports, uint32_t radix, double load)
@@ -62,6 +65,50 @@ TEST(drop_follows_patel)
 TEST(retry_at_full_load)
 {
 	check_accepted(sim_request(OMEGA_SIM_RETRY, 16, 2, 1), 0.416, 0.421);
+}
+
+/*
+ * From the RTL results in tb/tb_tcdm_interconnect/plots/stats.mat of the PULP platform's
+ * cluster_interconnect. A plain model of our rules is within 0.003 of them.
+ */
+TEST(sources_and_planes_match_pulps_rtl)
+{
+	static const struct { uint32_t sources, ports, planes; double accepted; } cases[] = {
+		{ 64, 64, 1, 0.394 }, { 64, 64, 2, 0.503 }, { 64, 64, 4, 0.565 },
+		{ 64, 64, 64, 0.590 },
+		{ 64, 256, 1, 0.753 }, { 64, 256, 2, 0.826 }, { 64, 256, 4, 0.864 },
+		{ 64, 256, 64, 0.879 },
+		{ 256, 256, 1, 0.332 }, { 256, 256, 2, 0.452 }, { 256, 256, 4, 0.535 },
+		{ 256, 256, 256, 0.587 },
+		{ 256, 1024, 1, 0.694 }, { 256, 1024, 2, 0.790 }, { 256, 1024, 4, 0.845 },
+	};
+
+	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+		struct omega_sim sim = sim_request(OMEGA_SIM_RETRY, cases[i].ports, 4, 1);
+
+		sim.sources = cases[i].sources;
+		sim.planes = cases[i].planes;
+		sim.warmup = 200;
+		sim.cycles = 1000000 / sim.sources;
+		check_load("accepted", run_embedded(sim).all.accepted, cases[i].accepted - 0.003,
+			   cases[i].accepted + 0.003);
+	}
+}
+
+/* Each destination gets what at least one of the sources sends it. */
+TEST(as_many_planes_as_sources_are_a_crossbar)
+{
+	struct omega_sim sim = sim_request(OMEGA_SIM_DROP, 16, 2, 1);
+	const double dropping = 16 / 12.0 * (1 - pow(1 - 1.0 / 16, 12));
+
+	sim.sources = 12;
+	sim.planes = 12;
+	check_accepted(sim, dropping, dropping);
+
+	/* With one queue in each, they are one input-queued switch. */
+	sim = sim_request(OMEGA_SIM_BUFFERED, 8, 8, 1);
+	sim.planes = 8;
+	check_accepted(sim, 0.61835, 0.61845);
 }
 
 TEST(buffers_of_two_at_full_load)
@@ -157,8 +204,8 @@ TEST(bystanders_keep_their_throughput_only_under_retry)
 	const struct omega_sim_class buffered = bystanders(OMEGA_SIM_BUFFERED, 1);
 
 	CHECK_EQ(retry.sources, 20);
-	check_figure("retry", retry.accepted, retry.accepted_ci95, 0, 0.295, 0.305);
-	check_figure("buffered", buffered.accepted, buffered.accepted_ci95, 0, 0.15, 0.22);
+	check_load("retry", retry.accepted, 0.295, 0.305);
+	check_load("buffered", buffered.accepted, 0.15, 0.22);
 }
 
 static struct omega_sim_result pfister_norton(double hot, uint32_t wait_buffer)
@@ -177,14 +224,13 @@ TEST(combining_cures_tree_saturation)
 	const double bound = 1 / (1 + 0.08 * 63);
 	struct omega_sim_result result = pfister_norton(0.08, 0);
 
-	check_figure("without", result.all.accepted, result.all.accepted_ci95, 0, bound, bound);
+	check_load("without", result.all.accepted, bound, bound);
 	CHECK(result.flags & OMEGA_SIM_SATURATED);
 	CHECK_NEAR(from_billionths(result.memory_use_max), 1, 0.001);
 
 	for (double hot = 0.08; hot < 0.33; hot *= 4) {
 		result = pfister_norton(hot, 6);
-		check_figure("with", result.all.accepted, result.all.accepted_ci95, 0,
-			     0.395, 0.405);
+		check_load("with", result.all.accepted, 0.395, 0.405);
 		CHECK(!(result.flags & OMEGA_SIM_SATURATED));
 	}
 }

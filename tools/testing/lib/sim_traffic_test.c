@@ -223,6 +223,58 @@ TEST(ci95_allows_for_bursts)
 	CHECK(covered >= 0.85 * 300);
 }
 
+/* How many of 200 seeds give an interval, and how many of those miss the mean of a long run. */
+static void count_misses(struct omega_sim sim, uint64_t long_run, int *given, int *missed)
+{
+	const uint64_t cycles = sim.cycles;
+	double truth;
+
+	sim.cycles = long_run;
+	truth = run_embedded(sim).all.latency.mean;
+	sim.cycles = cycles;
+	*given = 0;
+	*missed = 0;
+	for (sim.seed = 1000; sim.seed < 1200; sim.seed++) {
+		const struct omega_sim_latency latency = run_embedded(sim).all.latency;
+
+		*given += latency.ci95 != OMEGA_SIM_NO_CI;
+		*missed += fabs(latency.mean - truth) > latency.ci95;
+	}
+	test_note("%d of %d miss", *missed, *given);
+}
+
+/* Half of these runs see no packet wait at all. */
+TEST(ci95_allows_for_delays_that_the_run_did_not_meet)
+{
+	int given, missed;
+
+	count_misses(sim_request(OMEGA_SIM_BUFFERED, 16, 2, 0.002), 20000000, &given, &missed);
+	CHECK_EQ(given, 200);
+	CHECK(missed <= 20);
+}
+
+/* The Butterfly at its hot module's limit: a few requests starve for thousands of cycles. */
+TEST(no_interval_is_given_until_batches_outlast_the_slowest_packets)
+{
+	struct omega_sim sim = sim_request(OMEGA_SIM_RETRY, 64, 4, 0.3);
+	int given, missed;
+
+	sim_use_memory(&sim, 0);
+	sim.network.extra_stages = 1;
+	sim.length = 48;
+	sim.backoff = 32;
+	sim.memory_cycles = 32;
+	sim.outstanding = 1;
+	sim.hot_fraction = to_billionths(0.1);
+	count_misses(sim, 4000000, &given, &missed);
+	CHECK(missed <= 10);
+
+	sim.warmup = 8000;
+	sim.cycles = 40000;
+	count_misses(sim, 4000000, &given, &missed);
+	CHECK(given >= 150 && missed <= given / 10);
+}
+
 TEST(a_run_too_short_for_an_interval_gives_none)
 {
 	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 64, 2, 0.3);
@@ -280,4 +332,78 @@ TEST(saturation_shows_after_a_long_warm_up_and_in_two_sources_of_many)
 	CHECK(!is_saturated(sim));
 	dests[1] = 0;
 	CHECK(is_saturated(sim));
+}
+
+/* The bound for 5% hot on 64 ports is 0.241, and a run this short shows no trend. */
+TEST(asking_a_link_for_more_than_it_can_carry_is_saturation_at_once)
+{
+	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 64, 2, 1);
+
+	sim.warmup = 0;
+	sim.cycles = 20;
+	sim.hot_fraction = to_billionths(0.05);
+	check_knee(sim, 1 / (1 + 0.05 * 63), 0.001);
+
+	/* With 16 bystanders, 48 sources are left to load the hot port. */
+	sim.bystanders = 16;
+	check_knee(sim, 1 / (48 * (0.05 + 0.95 / 64)), 0.001);
+	sim.bystanders = 0;
+
+	sim_use_memory(&sim, 0);
+	sim.memory_cycles = 3;
+	check_knee(sim, 1 / (1 + 0.05 * 63) / 3, 0.001);
+	sim_use_memory(&sim, 4);
+	sim.load = to_billionths(0.3);
+	CHECK(!is_saturated(sim));
+}
+
+TEST(long_packets_give_no_impossible_share)
+{
+	static const uint32_t lengths[] = { 2, 5000, 9999, OMEGA_SIM_MAX_LENGTH };
+	struct omega_sim_link links[5 * 16];
+	struct omega_sim_port ports[16];
+
+	for (uint32_t i = 0; i < 40 * SIM_FLOWS; i++) {
+		struct omega_sim sim = sim_request(i / 40, 16, 2, 1);
+		struct omega_sim_result result;
+		uint64_t received = 0;
+
+		sim.length = lengths[i % 4];
+		sim.seed = i;
+		sim.ports = SIM_ARRAY(ports, 16);
+		sim.links = SIM_ARRAY(links, 5 * 16);
+		result = run_embedded(sim);
+		CHECK(result.flags & OMEGA_SIM_SATURATED);
+		CHECK(result.offered <= OMEGA_SIM_ONE);
+		/* Not merely capped: no network of this size accepts as much. */
+		CHECK(result.all.accepted < 0.7 * OMEGA_SIM_ONE);
+		for (uint32_t link = 0; link < 5 * 16; link++)
+			CHECK(links[link].load <= OMEGA_SIM_ONE);
+		for (uint32_t port = 0; port < 16; port++) {
+			CHECK(ports[port].offered_load <= OMEGA_SIM_ONE);
+			CHECK(ports[port].sent_load <= OMEGA_SIM_ONE);
+			received += ports[port].received_load;
+		}
+		CHECK_NEAR(result.all.accepted, received / 16, 1);
+	}
+}
+
+/* However a run is cut into warm-up and measurement, each busy cycle counts in one of them. */
+TEST(a_long_packet_counts_for_its_measured_cycles_alone)
+{
+	for (uint32_t flow = 0; flow < SIM_FLOWS; flow++) {
+		struct omega_sim sim = sim_request(flow, 4, 2, 0.6);
+		double whole, first;
+
+		sim.length = 700;
+		sim.warmup = 0;
+		sim.cycles = 5000;
+		whole = run_embedded(sim).all.accepted;
+		sim.cycles = 1000;
+		first = run_embedded(sim).all.accepted;
+		sim.warmup = 1000;
+		sim.cycles = 4000;
+		CHECK_NEAR(first + 4.0 * run_embedded(sim).all.accepted, 5 * whole, 10);
+		CHECK(first > 0);
+	}
 }
