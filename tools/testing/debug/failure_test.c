@@ -137,6 +137,23 @@ TEST(making_a_private_fabric)
 	CHECK(no_memory && bad_copies);
 }
 
+static void after_create(const void *argument, int err)
+{
+	(void)argument;
+	CHECK(err || !access("/sys/class/omega/tried/stage2/waited", R_OK));
+	close(fd);
+	CHECK_ERRNO(access("/sys/class/omega/tried", F_OK), ENOENT);
+	fd = open_shared();
+}
+
+TEST(making_a_named_fabric)
+{
+	fd = open_shared();
+	fail_in_turn(OMEGA_IOC_CREATE, ARG(create, .network = { 8, 2, 0, 0 }, .name = "tried"),
+		     after_create);
+	CHECK(no_memory > 10 && bad_copies);
+}
+
 static void after_connect(const void *argument, int err)
 {
 	(void)argument;
@@ -213,8 +230,10 @@ TEST(a_message_is_sent_whole_or_not_at_all_and_is_not_lost)
 	uint64_t handle;
 
 	memset(data, 'x', sizeof(data));
-	listener = open_listener(2, 0);
-	fd = listener;
+	fd = open_shared();
+	listener = fd;
+	CHECK_EQ(ioctl(fd, OMEGA_IOC_CREATE, ARG(create, .network = { 8, 2, 0, 0 })), 0);
+	CHECK_EQ(ioctl(fd, OMEGA_IOC_LISTEN, ARG(listen, .port = 2)), 0);
 	fcntl(fd, F_SETFL, O_NONBLOCK);
 	handle = hold(fd, 1, 2);
 	for (uint32_t length = 50; length <= sizeof(data); length *= 100)
@@ -240,7 +259,7 @@ SLOW_TEST(random_calls, 600)
 	struct call call;
 
 	caller.session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
-	for (int i = 0; i < 400; i++) {
+	for (int i = 0; i < 500; i++) {
 		int errors[1000], nth = 0;
 
 		random_call(&caller, &call);
@@ -262,7 +281,7 @@ SLOW_TEST(random_calls, 600)
 
 	CHECK_EQ(omega_set_faults(caller.session, OMEGA_FAULTS_REPLACE, NULL, 0), 0);
 	omega_close(caller.session);
-	CHECK_EQ(sysfs_read("statistics/active"), 0);
+	await_no_circuit();
 	for (unsigned int nr = 0; nr <= _IOC_NR(OMEGA_IOC_SIMULATE); nr++)
-		CHECK_EQ(injected[nr], nr <= 0x08 || (nr >= 0x10 && nr <= 0x14) || nr == 0x20);
+		CHECK_EQ(injected[nr], nr <= 0x0b || (nr >= 0x10 && nr <= 0x15) || nr == 0x20);
 }

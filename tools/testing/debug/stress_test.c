@@ -31,13 +31,30 @@ static uint8_t random_byte(void)
 	return test_random();
 }
 
-/* Mostly the shared fabric, and mostly listening, or few messages would get through. */
+/* One that comes and goes with its users. */
+static struct omega *open_named(void)
+{
+	static const struct omega_network network = { .ports = 8, .radix = 2, .extra_stages = 1 };
+	struct omega *session = NULL;
+
+	while (!session) {
+		session = omega_join("stress") ?: omega_create("stress", &network, 100);
+		CHECK(session || errno == EEXIST || errno == EINTR);
+	}
+	return session;
+}
+
+/* Mostly a shared fabric, and mostly listening, or few messages would get through. */
 static void reopen(struct caller *caller)
 {
 	const struct omega_network network = caller_network(caller);
 
 	omega_close(caller->session);
-	caller->session = omega_open(test_random_below(6) ? NULL : &network, OMEGA_ENGINE_KERNEL);
+	if (test_random_below(2))
+		caller->session = omega_open(test_random_below(4) ? NULL : &network,
+					     OMEGA_ENGINE_KERNEL);
+	else
+		caller->session = open_named();
 	CHECK(caller->session);
 	for (int try = test_random_below(6); try; try--)
 		omega_listen(caller->session, test_random_below(8), test_random_below(2));
@@ -79,6 +96,7 @@ static void use_copy(int fd)
 	poll(&copy, 1, test_random_below(2));
 	if (read(copy.fd, buffer, sizeof(buffer)) >= 0)
 		score->successes[255]++;
+	read_fdinfo(copy.fd, buffer, sizeof(buffer));
 	close(copy.fd);
 }
 
@@ -138,7 +156,9 @@ static void work(void)
 		else if (draw < 30)
 			use_copy(omega_fd(caller.session));
 		else if (draw < 40)
-			omega_set_faults(caller.session, OMEGA_FAULTS_REPLACE, NULL, 0);
+			omega_set_faults(caller.session,
+					 OMEGA_FAULTS_REPLACE | (draw % 2 ? OMEGA_FAULTS_OWN : 0),
+					 NULL, 0);
 		else if (draw < 100)
 			use_circuit(&caller);
 		else
@@ -165,7 +185,8 @@ static void check_at_rest(void)
 
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_SET_FAULTS, ARG(faults, .flags = OMEGA_FAULTS_REPLACE)), 0);
 	CHECK_EQ(sysfs_write("link_mbps", "32"), 0);
-	CHECK_EQ(sysfs_read("statistics/active"), 0);
+	CHECK_ERRNO(access("/sys/class/omega/stress", F_OK), ENOENT);
+	await_no_circuit();
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_SNAPSHOT, ARG(snapshot, .links = (uintptr_t)links)), 0);
 	for (int link = 0; link < 32; link++)
 		CHECK_EQ(links[link].holder, OMEGA_NONE);
@@ -209,4 +230,5 @@ SLOW_TEST(every_call_from_eight_processes, 7200)
 		  score->successes[_IOC_NR(OMEGA_IOC_RECEIVE)], score->successes[255]);
 	CHECK(score->successes[_IOC_NR(OMEGA_IOC_SEND)]);
 	CHECK(score->successes[_IOC_NR(OMEGA_IOC_RECEIVE)]);
+	CHECK(score->successes[_IOC_NR(OMEGA_IOC_DELIVER)]);
 }

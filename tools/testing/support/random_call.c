@@ -77,6 +77,11 @@ static uint64_t timeout(struct maker *m)
 	return m->caller->may_wait && one_in(m, 10) ? 1000000 : 0;
 }
 
+static uint32_t maybe(struct maker *m, uint32_t n, uint32_t flag)
+{
+	return one_in(m, n) ? flag : 0;
+}
+
 static struct omega_request request(struct maker *m, const struct omega_request *previous)
 {
 	const uint32_t ports = m->info.network.ports, kind = below(m->caller, 8);
@@ -110,11 +115,11 @@ static void spoil(struct maker *m, uint64_t address, size_t bytes)
 
 static void make_connect(struct maker *m)
 {
-	struct omega_connect *arg = argument(m, OMEGA_IOC_CONNECT, 0);
+	struct omega_connect *arg = argument(m, OMEGA_IOC_CONNECT, maybe(m, 5, OMEGA_CONNECT_POLL));
 
 	arg->request = request(m, NULL);
 	spoil(m, (uintptr_t)&arg->request, sizeof(arg->request));
-	arg->timeout_ns = timeout(m);
+	arg->timeout_ns = arg->flags ? 0 : timeout(m);
 }
 
 static void make_connect_batch(struct maker *m)
@@ -126,6 +131,7 @@ static void make_connect_batch(struct maker *m)
 	arg->requests = block(m, arg->count, sizeof(*requests));
 	arg->answers = one_in(m, 100) ? 0 : block(m, arg->count, sizeof(struct omega_answer));
 	arg->timeout_ns = arg->flags ? timeout(m) : 0;
+	arg->flags |= arg->flags ? maybe(m, 5, OMEGA_BATCH_POLL) : 0;
 	requests = (void *)(uintptr_t)arg->requests;
 	for (uint32_t i = 0; requests && i < arg->count; i++)
 		requests[i] = request(m, i ? &requests[i - 1] : NULL);
@@ -134,7 +140,8 @@ static void make_connect_batch(struct maker *m)
 
 static void make_release(struct maker *m)
 {
-	struct omega_release *arg = argument(m, OMEGA_IOC_RELEASE, 0);
+	struct omega_release *arg = argument(m, OMEGA_IOC_RELEASE,
+					     maybe(m, 2, OMEGA_RELEASE_DONTWAIT));
 
 	arg->handle = handle(m);
 }
@@ -182,6 +189,7 @@ static void make_set_faults(struct maker *m)
 {
 	struct omega_faults *arg = argument(m, OMEGA_IOC_SET_FAULTS, below(m->caller, 3));
 
+	arg->flags |= maybe(m, 3, OMEGA_FAULTS_OWN);
 	arg->count = number(m, 3);
 	arg->faults = faults(m, arg->count, &m->info.network, m->info.stages);
 }
@@ -330,6 +338,59 @@ static void make_receive(struct maker *m)
 	arg->data = one_in(m, 50) ? 0 : block(m, arg->capacity, 1);
 }
 
+static void make_deliver(struct maker *m)
+{
+	const uint32_t stream = one_in(m, 4) ? 2 * below(m->caller, 4) : 0;
+	struct omega_deliver *arg = argument(m, OMEGA_IOC_DELIVER,
+					     stream | maybe(m, 4, OMEGA_DELIVER_OUTLAST));
+	struct omega_request *requests;
+
+	arg->count = 1 + (one_in(m, 3) ? below(m->caller, 4) : 0);
+	arg->requests = block(m, arg->count, sizeof(*requests));
+	requests = (void *)(uintptr_t)arg->requests;
+	requests[0] = request(m, NULL);
+	for (uint32_t i = 1; i < arg->count; i++)
+		requests[i] = (struct omega_request) {
+			requests->src, number(m, m->info.network.ports), 0, OMEGA_REQUEST_BRANCH
+		};
+	spoil(m, arg->requests, arg->count * sizeof(*requests));
+	arg->length = message_length(m);
+	arg->data = one_in(m, 50) ? 0 : block(m, arg->length, 1);
+	arg->timeout_ns = m->caller->may_wait ? 10000000 : 0;
+}
+
+static void make_users(struct maker *m)
+{
+	struct omega_users *arg = argument(m, OMEGA_IOC_USERS, 0);
+
+	arg->count = number(m, 20);
+	arg->users = block(m, arg->count, sizeof(struct omega_user));
+}
+
+/* Only the module has names, and the engines are compared on private fabrics. */
+static void make_named(struct maker *m)
+{
+	struct omega_create *create;
+	struct omega_join *join;
+	char *name;
+
+	if (m->info.state & OMEGA_INFO_PRIVATE) {
+		make_users(m);
+		return;
+	}
+	if (one_in(m, 2)) {
+		create = argument(m, OMEGA_IOC_CREATE, 0);
+		create->network = caller_network(m->caller);
+		create->link_mbps = number(m, 100);
+		name = create->name;
+	} else {
+		join = argument(m, OMEGA_IOC_JOIN, 0);
+		name = join->name;
+	}
+	name[0] = "\0ab."[below(m->caller, 4)];
+	spoil(m, (uintptr_t)name, OMEGA_NAME_BYTES);
+}
+
 static void make_private(struct maker *m)
 {
 	struct omega_private *arg = argument(m, OMEGA_IOC_PRIVATE, 0);
@@ -355,6 +416,7 @@ void random_call(struct caller *caller, struct call *call)
 		make_connect, make_connect, make_connect_batch, make_connect_batch, make_release,
 		make_release_batch, make_snapshot, make_set_faults, make_get_faults, make_simulate,
 		make_listen, make_send, make_send, make_receive, make_private, make_plain,
+		make_deliver, make_users, make_named,
 	};
 	struct maker maker = { .caller = caller, .call = call };
 

@@ -166,12 +166,29 @@ static void read_proc(pid_t pid, const char *name, char *text, size_t room)
 	ssize_t length;
 	int fd;
 
-	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
+	if (pid)
+		snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
+	else
+		snprintf(path, sizeof(path), "/proc/self/%s", name);
 	fd = open(path, O_RDONLY);
 	length = read(fd, text, room - 1);
 	CHECK(length > 0);
 	text[length] = '\0';
 	close(fd);
+}
+
+void read_fdinfo(int fd, char *text, size_t room)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "fdinfo/%d", fd);
+	read_proc(0, name, text, room);
+}
+
+void await_no_circuit(void)
+{
+	while (sysfs_read("statistics/active"))
+		usleep(1000);
 }
 
 void await_sleep(pid_t child)

@@ -40,6 +40,9 @@ int send_message(int fd, uint64_t handle, const void *data, uint32_t length, uin
 /* A file under /sys/class/omega/omega. */
 uint64_t sysfs_read(const char *name);
 int sysfs_write(const char *name, const char *text);
+/* Messages that are on their way hold links of the default fabric, but not for long. */
+void await_no_circuit(void);
+void read_fdinfo(int fd, char *text, size_t room);
 
 /* Memory with the given protection, which ends where a page that is not there begins. */
 void *edge_memory(size_t bytes, int protection);
