@@ -60,7 +60,7 @@ static void reopen(struct caller *caller)
 		omega_listen(caller->session, test_random_below(8), test_random_below(2));
 }
 
-static void call_once(struct caller *caller)
+static void make_one_call(struct caller *caller)
 {
 	struct call call;
 	int err;
@@ -130,7 +130,7 @@ static void use_fork(struct caller *caller)
 		interrupt_every(30000, 0);
 	}
 	for (int i = 0; i < 20; i++)
-		call_once(caller);
+		make_one_call(caller);
 	if (!child)
 		_exit(0);
 	interrupt_every(0, 0);
@@ -162,7 +162,7 @@ static void work(void)
 		else if (draw < 100)
 			use_circuit(&caller);
 		else
-			call_once(&caller);
+			make_one_call(&caller);
 	}
 }
 

@@ -42,6 +42,19 @@ TEST(sizes_and_offsets)
 	AT(private, flags, 4);
 	AT(private, network, 8);
 
+	SIZE(create, 64);
+	AT(create, size, 0);
+	AT(create, flags, 4);
+	AT(create, network, 8);
+	AT(create, link_mbps, 24);
+	AT(create, pad, 28);
+	AT(create, name, 32);
+
+	SIZE(join, 40);
+	AT(join, size, 0);
+	AT(join, flags, 4);
+	AT(join, name, 8);
+
 	SIZE(request, 16);
 	AT(request, src, 0);
 	AT(request, dst, 4);
@@ -133,6 +146,26 @@ TEST(sizes_and_offsets)
 	AT(faults, total, 12);
 	AT(faults, faults, 16);
 
+	SIZE(user, 32);
+	AT(user, kind, 0);
+	AT(user, pid, 4);
+	AT(user, src, 8);
+	AT(user, dst, 12);
+	AT(user, count, 16);
+	AT(user, link, 20);
+	AT(user, holder_src, 24);
+	AT(user, pad, 28);
+
+	SIZE(users, 232);
+	AT(users, size, 0);
+	AT(users, flags, 4);
+	AT(users, count, 8);
+	AT(users, total, 12);
+	AT(users, users, 16);
+	AT(users, waited, 24);
+	AT(users, wait_ns, 32);
+	AT(users, stage_waited, 40);
+
 	SIZE(listen, 16);
 	AT(listen, size, 0);
 	AT(listen, flags, 4);
@@ -170,15 +203,35 @@ TEST(sizes_and_offsets)
 	AT(totals, bytes, 16);
 	AT(totals, dropped_bytes, 24);
 
+	SIZE(deliver, 80);
+	AT(deliver, size, 0);
+	AT(deliver, flags, 4);
+	AT(deliver, requests, 8);
+	AT(deliver, data, 16);
+	AT(deliver, count, 24);
+	AT(deliver, length, 28);
+	AT(deliver, timeout_ns, 32);
+	AT(deliver, answer, 40);
+	AT(deliver, delay, 72);
+	AT(deliver, pad, 76);
+
 	SIZE(sim_array, 16);
 	AT(sim_array, addr, 0);
 	AT(sim_array, count, 8);
 	AT(sim_array, item_size, 12);
 
-	SIZE(sim_packet, 16);
+	SIZE(sim_packet, 24);
 	AT(sim_packet, cycle, 0);
 	AT(sim_packet, src, 8);
 	AT(sim_packet, dst, 12);
+	AT(sim_packet, length, 16);
+	AT(sim_packet, pad, 20);
+
+	SIZE(sim_rate, 16);
+	AT(sim_rate, src, 0);
+	AT(sim_rate, dst, 4);
+	AT(sim_rate, rate, 8);
+	AT(sim_rate, pad, 12);
 
 	SIZE(sim_delivery, 16);
 	AT(sim_delivery, latency, 0);
@@ -186,19 +239,27 @@ TEST(sizes_and_offsets)
 	AT(sim_delivery, path, 8);
 	AT(sim_delivery, fate, 12);
 
+	SIZE(sim_arrival, 32);
+	AT(sim_arrival, id, 0);
+	AT(sim_arrival, cycle, 8);
+	AT(sim_arrival, delivery, 16);
+
 	SIZE(sim_access, 16);
 	AT(sim_access, value, 0);
 	AT(sim_access, dst, 8);
 	AT(sim_access, hot, 12);
 	AT(sim_access, fate, 14);
 
-	SIZE(sim_port, 40);
+	SIZE(sim_port, 64);
 	AT(sim_port, offered, 0);
 	AT(sim_port, sent, 8);
 	AT(sim_port, received, 16);
 	AT(sim_port, word, 24);
 	AT(sim_port, flags, 32);
 	AT(sim_port, pad, 36);
+	AT(sim_port, offered_load, 40);
+	AT(sim_port, sent_load, 48);
+	AT(sim_port, received_load, 56);
 
 	SIZE(sim_stage, 40);
 	AT(sim_stage, packets, 0);
@@ -207,9 +268,30 @@ TEST(sizes_and_offsets)
 	AT(sim_stage, occupancy, 24);
 	AT(sim_stage, reply_occupancy, 32);
 
-	SIZE(sim_link, 16);
+	SIZE(sim_link, 24);
 	AT(sim_link, packets, 0);
 	AT(sim_link, occupancy, 8);
+	AT(sim_link, load, 16);
+
+	SIZE(sim_sample, 24);
+	AT(sim_sample, count, 0);
+	AT(sim_sample, accepted, 8);
+	AT(sim_sample, network_latency, 16);
+
+	SIZE(sim_interval, 104);
+	AT(sim_interval, cycle, 0);
+	AT(sim_interval, all, 8);
+	AT(sim_interval, hot, 32);
+	AT(sim_interval, cold, 56);
+	AT(sim_interval, bystanders, 80);
+
+	SIZE(sim_mark, 48);
+	AT(sim_mark, cycle, 0);
+	AT(sim_mark, queued, 8);
+	AT(sim_mark, in_flight, 16);
+	AT(sim_mark, count, 24);
+	AT(sim_mark, latency, 32);
+	AT(sim_mark, network_latency, 40);
 
 	SIZE(sim_latency, 48);
 	AT(sim_latency, count, 0);
@@ -230,7 +312,7 @@ TEST(sizes_and_offsets)
 	AT(sim_class, latency, 24);
 	AT(sim_class, network_latency, 72);
 
-	SIZE(sim_result, 632);
+	SIZE(sim_result, 640);
 	AT(sim_result, flags, 0);
 	AT(sim_result, idle_latency, 4);
 	AT(sim_result, cycles, 8);
@@ -255,8 +337,9 @@ TEST(sizes_and_offsets)
 	AT(sim_result, hot, 272);
 	AT(sim_result, cold, 392);
 	AT(sim_result, bystanders, 512);
+	AT(sim_result, work, 632);
 
-	SIZE(sim, 272);
+	SIZE(sim, 360);
 	AT(sim, size, 0);
 	AT(sim, flags, 4);
 	AT(sim, network, 8);
@@ -288,6 +371,67 @@ TEST(sizes_and_offsets)
 	AT(sim, links, 224);
 	AT(sim, deliveries, 240);
 	AT(sim, accesses, 256);
+	AT(sim, planes, 272);
+	AT(sim, lanes, 276);
+	AT(sim, burst, 280);
+	AT(sim, hot_from, 288);
+	AT(sim, hot_until, 296);
+	AT(sim, interval, 304);
+	AT(sim, flows, 312);
+	AT(sim, intervals, 328);
+	AT(sim, marks, 344);
+
+	SIZE(rules, 32);
+	AT(rules, cell, 0);
+	AT(rules, flow, 4);
+	AT(rules, flags, 8);
+	AT(rules, buffer, 12);
+	AT(rules, backoff, 16);
+	AT(rules, lanes, 20);
+	AT(rules, planes, 24);
+	AT(rules, pad, 28);
+
+	SIZE(attach, 64);
+	AT(attach, size, 0);
+	AT(attach, flags, 4);
+	AT(attach, port, 8);
+	AT(attach, ifindex, 12);
+	AT(attach, name, 16);
+	AT(attach, rules, 32);
+
+	SIZE(locate, 16);
+	AT(locate, size, 0);
+	AT(locate, flags, 4);
+	AT(locate, port, 8);
+	AT(locate, netns, 12);
+
+	SIZE(packets, 48);
+	AT(packets, sent, 0);
+	AT(packets, delivered, 8);
+	AT(packets, dropped, 16);
+	AT(packets, inside, 24);
+	AT(packets, bytes, 32);
+	AT(packets, cells, 40);
+
+	SIZE(port_traffic, 72);
+	AT(port_traffic, from, 0);
+	AT(port_traffic, received, 48);
+	AT(port_traffic, received_bytes, 56);
+	AT(port_traffic, flags, 64);
+	AT(port_traffic, pad, 68);
+
+	SIZE(traffic, 192);
+	AT(traffic, size, 0);
+	AT(traffic, flags, 4);
+	AT(traffic, ports, 8);
+	AT(traffic, queues, 16);
+	AT(traffic, rules, 24);
+	AT(traffic, hosts, 56);
+	AT(traffic, lag_mbps, 60);
+	AT(traffic, max_lag_ns, 64);
+	AT(traffic, cycles, 72);
+	AT(traffic, packets, 80);
+	AT(traffic, losses, 128);
 }
 
 TEST(ioctl_numbers)
@@ -295,6 +439,8 @@ TEST(ioctl_numbers)
 	CHECK_EQ(OMEGA_IOC_MAGIC, 0xe7);
 	CHECK_EQ(OMEGA_IOC_INFO, 0xc050e700);
 	CHECK_EQ(OMEGA_IOC_PRIVATE, 0x4018e701);
+	CHECK_EQ(OMEGA_IOC_CREATE, 0xc040e709);
+	CHECK_EQ(OMEGA_IOC_JOIN, 0x4028e70a);
 	CHECK_EQ(OMEGA_IOC_CONNECT, 0xc040e702);
 	CHECK_EQ(OMEGA_IOC_RELEASE, 0xc018e703);
 	CHECK_EQ(OMEGA_IOC_CONNECT_BATCH, 0xc028e704);
@@ -302,12 +448,17 @@ TEST(ioctl_numbers)
 	CHECK_EQ(OMEGA_IOC_SNAPSHOT, 0xc058e706);
 	CHECK_EQ(OMEGA_IOC_SET_FAULTS, 0xc018e707);
 	CHECK_EQ(OMEGA_IOC_GET_FAULTS, 0xc018e708);
+	CHECK_EQ(OMEGA_IOC_USERS, 0xc0e8e70b);
 	CHECK_EQ(OMEGA_IOC_LISTEN, 0x4010e710);
 	CHECK_EQ(OMEGA_IOC_SEND, 0x4020e711);
 	CHECK_EQ(OMEGA_IOC_RECEIVE, 0xc020e712);
 	CHECK_EQ(OMEGA_IOC_DRAIN, 0xc020e713);
 	CHECK_EQ(OMEGA_IOC_TOTALS, 0xc020e714);
-	CHECK_EQ(OMEGA_IOC_SIMULATE, 0xc110e720);
+	CHECK_EQ(OMEGA_IOC_DELIVER, 0xc050e715);
+	CHECK_EQ(OMEGA_IOC_SIMULATE, 0xc168e720);
+	CHECK_EQ(OMEGA_IOC_ATTACH, 0xc040e730);
+	CHECK_EQ(OMEGA_IOC_LOCATE, 0xc010e731);
+	CHECK_EQ(OMEGA_IOC_TRAFFIC, 0xc0c0e732);
 }
 
 TEST(flags_and_constants)
@@ -355,4 +506,14 @@ TEST(flags_and_constants)
 	CHECK_EQ(OMEGA_SIM_DELIVERED, 1);
 	CHECK_EQ(OMEGA_SIM_DROPPED, 2);
 	CHECK_EQ(OMEGA_SIM_UNREACHABLE, 3);
+	CHECK_EQ(OMEGA_SIM_WORMHOLE, 3);
+	CHECK_EQ(OMEGA_SIM_DAMQ, 32);
+	CHECK_EQ(OMEGA_FEATURE_JOBS, 8);
+	CHECK_EQ(OMEGA_FEATURE_HOSTS, 16);
+	CHECK_EQ(OMEGA_CONNECT_POLL, 1);
+	CHECK_EQ(OMEGA_BATCH_POLL, 2);
+	CHECK_EQ(OMEGA_RELEASE_DONTWAIT, 2);
+	CHECK_EQ(OMEGA_FAULTS_OWN, 4);
+	CHECK_EQ(OMEGA_DELIVER_OUTLAST, 8);
+	CHECK_EQ(OMEGA_ATTACH_KEEP, 1);
 }

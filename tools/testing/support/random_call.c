@@ -225,9 +225,44 @@ static void make_trace(struct maker *m, struct omega_sim *sim)
 		packets[i].cycle = cycle;
 		packets[i].src = below(m->caller, sim->network.ports);
 		packets[i].dst = below(m->caller, sim->network.ports);
+		packets[i].length = one_in(m, 4) ? below(m->caller, 20) : 0;
 	}
 	spoil(m, sim->trace.addr, sim->trace.count * sizeof(*packets));
 	sim->deliveries = maybe_array(m, sim->trace.count, sizeof(struct omega_sim_delivery));
+}
+
+static void make_flows(struct maker *m, struct omega_sim *sim)
+{
+	struct omega_sim_rate *rates;
+	uint32_t src = 0;
+
+	sim->load = 0;
+	sim->sources = 0;
+	sim->flows = array(m, 1 + below(m->caller, 10), sizeof(*rates));
+	rates = (void *)(uintptr_t)sim->flows.addr;
+	for (uint32_t i = 0; i < sim->flows.count; i++) {
+		src += src + 1 < sim->network.ports && one_in(m, 2);
+		rates[i].src = src;
+		rates[i].dst = below(m->caller, sim->network.ports);
+		rates[i].rate = OMEGA_SIM_ONE / (4 + below(m->caller, 20));
+	}
+	spoil(m, sim->flows.addr, sim->flows.count * sizeof(*rates));
+}
+
+static void make_times(struct maker *m, struct omega_sim *sim)
+{
+	sim->cycles = 1 + below(m->caller, 100);
+	sim->warmup = below(m->caller, 20);
+	sim->marks = maybe_array(m, OMEGA_SIM_PERIODS + 1, sizeof(struct omega_sim_mark));
+	if (sim->hot_fraction && one_in(m, 4)) {
+		sim->hot_from = number(m, 50);
+		sim->hot_until = one_in(m, 2) ? sim->hot_from + number(m, 50) : 0;
+	}
+	if (one_in(m, 4)) {
+		sim->interval = 1 + below(m->caller, 30);
+		sim->intervals = array(m, (sim->cycles - 1) / sim->interval + 1,
+				       sizeof(struct omega_sim_interval));
+	}
 }
 
 static void make_traffic(struct maker *m, struct omega_sim *sim)
@@ -238,14 +273,15 @@ static void make_traffic(struct maker *m, struct omega_sim *sim)
 	sim->hot_fraction = one_in(m, 2) ? OMEGA_SIM_ONE / (1 + below(m->caller, 20)) : 0;
 	sim->hot_port = number(m, ports);
 	sim->sources = one_in(m, 4) ? number(m, ports + 1) : 0;
-	if (one_in(m, 4)) {
+	sim->burst = one_in(m, 5) ? (uint64_t)OMEGA_SIM_ONE / 2 * number(m, 20) : 0;
+	if (one_in(m, 4))
 		sim->quota = 1 + below(m->caller, 4);
-	} else {
-		sim->cycles = 1 + below(m->caller, 100);
-		sim->warmup = below(m->caller, 20);
-	}
+	else
+		make_times(m, sim);
 
-	if (one_in(m, 4)) {
+	if (one_in(m, 6)) {
+		make_flows(m, sim);
+	} else if (one_in(m, 4)) {
 		uint32_t *dests;
 
 		sim->dests = array(m, ports, sizeof(*dests));
@@ -257,7 +293,7 @@ static void make_traffic(struct maker *m, struct omega_sim *sim)
 		sim->bystanders = number(m, ports + 1);
 	}
 
-	if (sim->flow == OMEGA_SIM_DROP || !one_in(m, 2))
+	if (sim->flow == OMEGA_SIM_DROP || sim->planes || !one_in(m, 2))
 		return;
 	sim->flags |= OMEGA_SIM_MEMORY;
 	sim->memory_cycles = 1 + below(m->caller, 3);
@@ -277,12 +313,18 @@ static void make_simulate(struct maker *m)
 
 	sim->network = caller_network(m->caller);
 	wiring = omega_wiring_new(&sim->network);
-	sim->flow = number(m, 3);
+	sim->flow = number(m, 4);
+	sim->planes = one_in(m, 5) ? number(m, 5) : 0;
 	sim->length = one_in(m, 2) ? number(m, 6) : 1;
 	sim->seed = below(m->caller, 256);
 	if (sim->flow == OMEGA_SIM_BUFFERED) {
 		sim->buffer = number(m, 10);
-		sim->flags |= below(m->caller, 4);
+		sim->flags |= one_in(m, 4) ? OMEGA_SIM_DAMQ | maybe(m, 2, OMEGA_SIM_INSTANT_CREDIT) :
+					     below(m->caller, 4);
+	} else if (sim->flow == OMEGA_SIM_WORMHOLE) {
+		sim->buffer = number(m, 5);
+		sim->lanes = number(m, OMEGA_SIM_MAX_LANES + 1);
+		sim->flags |= maybe(m, 2, OMEGA_SIM_INSTANT_CREDIT);
 	} else if (sim->flow == OMEGA_SIM_RETRY) {
 		sim->backoff = number(m, 5);
 	}

@@ -9,7 +9,7 @@
 
 #include <libomega.h>
 
-#define CALL_BLOCKS	12
+#define CALL_BLOCKS	16
 #define CALL_HANDLES	16
 
 /* Starts as zeros but for @byte and @session. */
