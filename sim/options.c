@@ -37,7 +37,6 @@ static bool network_options_apply(const struct omega_sim *sim)
 	       needed(sim->buffer, sim->flow == OMEGA_SIM_BUFFERED || lanes) &&
 	       needed(sim->lanes, lanes) &&
 	       optional(sim->backoff, sim->flow == OMEGA_SIM_RETRY) &&
-	       optional(sim->planes > 1, !memory) &&
 	       optional(sim->outstanding | (sim->flags & OMEGA_SIM_COMBINING), memory) &&
 	       needed(sim->memory_cycles, memory) &&
 	       needed(sim->wait_buffer, sim->flags & OMEGA_SIM_COMBINING);

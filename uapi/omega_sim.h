@@ -461,7 +461,6 @@ struct omega_sim_result {
  *	that does not send
  * @planes: networks side by side, at most one a source; 0 stands for 1. Source i
  *	is port i / @planes of plane i % @planes. A fault is in every plane.
- *	More than one does not go with memory.
  * @lanes: of each link, at least 1. Wormhole only.
  * @burst: mean number of packets that a source makes back to back for one
  *	destination, in billionths, at least one; 0 stands for one. Not with a

@@ -27,8 +27,8 @@
  * @length: of a packet
  * @output_queues: the option
  * @planes: there are several
- * @to_modules: its destinations are memory modules
- * @from_modules: its sources are
+ * @to_modules: its last queues are the slots of memory modules
+ * @from_modules: its sources are memory modules
  */
 struct sweep {
 	struct sim *sim;
@@ -51,7 +51,8 @@ static __always_inline struct sweep sweep_of(struct sim *sim, struct sim_net *ne
 		.length = sim->options.length,
 		.output_queues = sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES),
 		.planes = sim->planes > 1,
-		.to_modules = net == &sim->forward && sim_has(sim, OMEGA_SIM_MEMORY),
+		.to_modules = net == &sim->forward && sim_has(sim, OMEGA_SIM_MEMORY) &&
+			      sim->planes == 1,
 		.from_modules = net == &sim->mirror,
 	};
 }
@@ -284,8 +285,13 @@ static u32 pick_planes(struct sim *sim, struct sim_buffered *buffered)
 	const u32 count = last->ready_end - last->ready;
 	u32 picked = 0;
 
-	for (u32 i = 0; i < count; i++)
-		sim_merge_offer(sim, ready[i] - last->queues);
+	for (u32 i = 0; i < count; i++) {
+		const u32 line = ready[i] - last->queues;
+
+		if (!sim_has(sim, OMEGA_SIM_MEMORY) ||
+		    !sim_module_is_full(sim, line & (sim_ports(sim) - 1)))
+			sim_merge_offer(sim, line);
+	}
 	for (u32 i = 0; i < count; i++) {
 		struct sim_queue *queue = ready[i];
 
@@ -303,7 +309,8 @@ static __always_inline u32 grant_last(const struct sweep *sweep)
 {
 	struct sim_buffered *buffered = sweep->buffered;
 	struct sim_rank *last = buffered->last;
-	const u32 passed_over = sweep->planes ? pick_planes(sweep->sim, buffered) : 0;
+	const bool merges = sweep->planes && !sweep->from_modules;
+	const u32 passed_over = merges ? pick_planes(sweep->sim, buffered) : 0;
 	const u32 moved = last->ready_end != last->ready ? grant(sweep, last - 1, true) : 0;
 
 	for (u32 i = 0; i < passed_over; i++)
@@ -409,26 +416,30 @@ static void free_module_slot(struct sim *sim, u32 port)
 	close_rank(&modules);
 }
 
+/* Puts packet @id in the first queue on @line. Returns whether that has room for more. */
+static __always_inline bool enter(struct sim *sim, struct open_rank *to, u32 line, u32 id)
+{
+	struct sim_queue *queue = &to->rank->queues[line];
+	const u32 state = enqueue(sim, sim->pool, to, queue, id);
+
+	queue->state = state;
+	if (to->links)
+		to->links[line].packets++;
+	return (state & ~to->flags) < to->full;
+}
+
 /* Puts the next packet of source @port in its queue. Returns whether there was one. */
 static __always_inline bool send(const struct sweep *sweep, struct open_rank *to, u32 port)
 {
 	struct sim *sim = sweep->sim;
 	const u32 link_free = sim->now + sweep->length;
-	const u32 line = sweep->planes ? sim_entry_line(sim, port) : port;
-	struct sim_queue *queue = &to->rank->queues[line];
 	const u32 id = sim_take(sim, sweep->net, port);
-	u32 state;
 
 	if (unlikely(!id))
 		return false;
 	if (sweep->from_modules)
 		free_module_slot(sim, port);
-	if (to->links)
-		to->links[line].packets++;
-	state = enqueue(sim, sim->pool, to, queue, id);
-	queue->state = state;
-
-	if ((state & ~to->flags) < to->full)
+	if (enter(sim, to, sweep->planes ? sim_entry_line(sim, port) : port, id))
 		sim_source_schedule(sweep->net, port, link_free);
 	else
 		sweep->net->sources[port].due = link_free;
@@ -475,6 +486,45 @@ static __always_inline bool inject(const struct sweep *sweep)
 	return any;
 }
 
+/*
+ * inject() for a mirror with planes. A module has a queue in each, so whether it
+ * must wait is known only when its next reply is due.
+ */
+static noinline bool inject_replies(struct sim *sim, struct sim_net *net)
+{
+	const struct sweep sweep = sweep_of(sim, net, true);
+	struct open_rank to = open_rank(&sweep, sweep.buffered->ranks);
+	u32 *const stalled_on = sweep.buffered->stalled_on;
+	u32 cursor, port, sent = 0;
+
+	while (to.ready != to.rank->ready) {
+		const u32 line = line_of(&to, to.lists[--to.ready]);
+
+		port = line & (sim_ports(sim) - 1);
+		if (stalled_on[port] == line + 1) {
+			stalled_on[port] = 0;
+			sim_calendar_add(net, port, sim->now);
+		}
+	}
+
+	cursor = sim_calendar_open(net, sim->now);
+	while (sim_calendar_next(sim, net, sim->now, &cursor, &port)) {
+		const u32 line = sim_reply_line(sim, port, net->sources[port].backlog.head);
+
+		if ((to.rank->queues[line].state & ~to.flags) >= to.full) {
+			stalled_on[port] = line + 1;
+			continue;
+		}
+		enter(sim, &to, line, sim_take(sim, net, port));
+		sim_source_schedule(net, port, sim->now + sweep.length);
+		sent++;
+	}
+	close_rank(&to);
+	to.rank->level->occupancy -= (u64)sent * sim->now;
+	sim->work += sent;
+	return sent;
+}
+
 /* As functions of their own, the long loops have the registers to themselves. */
 static noinline bool inject_short(struct sim *sim, struct sim_net *net)
 {
@@ -487,7 +537,7 @@ static noinline bool inject_extras(struct sim *sim, struct sim_net *net)
 {
 	const struct sweep sweep = sweep_of(sim, net, true);
 
-	return inject(&sweep);
+	return sweep.planes && sweep.from_modules ? inject_replies(sim, net) : inject(&sweep);
 }
 
 static noinline bool cross_short(struct sim *sim, struct sim_net *net, struct sim_rank *rank)

@@ -36,9 +36,9 @@ static u64 capacity(const struct sim *sim)
 }
 
 /* With planes, there is one more contest after the last stage, for the destinations. */
-static u32 last_contest(const struct sim *sim)
+static u32 last_contest(const struct sim *sim, const struct sim_net *net)
 {
-	return sim_geo(sim)->stages + (sim->planes > 1);
+	return net->geo.stages + (sim->planes > 1 && net == &sim->forward);
 }
 
 static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
@@ -52,15 +52,26 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 	sim_arena_array(arena, contest->lots, ports);
 	sim_arena_array(arena, contest->claims, sim->lines);
 	sim_arena_array(arena, contest->arrivals, ports);
-	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim); level++)
+	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim, net); level++)
 		sim_arena_array(arena, contest->held_until[level], sim->lines);
 }
 
-static __always_inline u32 port_of(const struct sim *sim, u64 route)
+/* The line at level 0 for packet @id of source @port. */
+static __always_inline u32 first_line(const struct sim *sim, const struct sim_net *net, u32 port,
+				      u32 id)
 {
-	const u32 line = omega_route_source(sim_geo(sim), route);
+	if (sim->planes == 1)
+		return port;
+	return net == &sim->forward ? sim_entry_line(sim, port) : sim_reply_line(sim, port, id);
+}
 
-	return sim->planes > 1 ? sim_entry_port(sim, line) : line;
+static __always_inline u32 port_of(const struct sim *sim, const struct sim_net *net, u64 route)
+{
+	const u32 line = omega_route_source(&net->geo, route);
+
+	if (sim->planes == 1)
+		return line;
+	return net == &sim->forward ? sim_entry_port(sim, line) : line & (sim_ports(sim) - 1);
 }
 
 /* Gives a packet that has lost a new path. Returns false if it cannot try now. */
@@ -101,7 +112,7 @@ static u32 gather(struct sim *sim, struct sim_net *net, u32 cursor)
 		}
 		if (likely(id))
 			contest->routes[count++] =
-				omega_tag_route(&net->geo, sim_entry_line(sim, port),
+				omega_tag_route(&net->geo, first_line(sim, net, port, id),
 						sim->pool[id].tag & SIM_TAG_OUTPUTS);
 	}
 	return count;
@@ -170,7 +181,7 @@ static u32 contest_level(struct sim *sim, const struct sim_net *net, u32 level, 
 
 static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route)
 {
-	const u32 port = port_of(sim, route), backoff = sim->options.backoff;
+	const u32 port = port_of(sim, net, route), backoff = sim->options.backoff;
 	const u32 now = sim->now, link_free = now + sim->options.length;
 	struct contest *contest = net->state;
 
@@ -198,12 +209,12 @@ static __always_inline u32 line_at(const struct sim *sim, const struct sim_net *
 /* Returns the packet that has won @route. */
 static u32 win(struct sim *sim, struct sim_net *net, u64 route)
 {
-	const u32 port = port_of(sim, route), link_free = sim->now + sim->options.length;
+	const u32 port = port_of(sim, net, route), link_free = sim->now + sim->options.length;
 	struct contest *contest = net->state;
 	const u32 id = contest->trying[port];
 
 	if (sim->options.length > 1)
-		for (u32 level = last_contest(sim); level; level--)
+		for (u32 level = last_contest(sim, net); level; level--)
 			contest->held_until[level][line_at(sim, net, level, route)] = link_free;
 	if (net->levels->links)
 		for (u32 level = 0; level <= net->geo.stages; level++)
@@ -217,7 +228,7 @@ static u32 win(struct sim *sim, struct sim_net *net, u64 route)
 static bool module_is_full(const struct sim *sim, const struct sim_net *net, u64 route)
 {
 	return net == &sim->forward && sim_has(sim, OMEGA_SIM_MEMORY) &&
-	       sim->memory.modules[route & (sim_ports(sim) - 1)].held == SIM_MODULE_SLOTS;
+	       sim_module_is_full(sim, route & (sim_ports(sim) - 1));
 }
 
 static bool cycle(struct sim *sim, struct sim_net *net)
@@ -231,7 +242,7 @@ static bool cycle(struct sim *sim, struct sim_net *net)
 		return false;
 
 	count = gather(sim, net, cursor);
-	for (u32 index = 1; count && index <= last_contest(sim); index++) {
+	for (u32 index = 1; count && index <= last_contest(sim, net); index++) {
 		/* A try that its destination refuses has not crossed the last stage. */
 		struct sim_level *level = &net->levels[min(index, net->geo.stages)];
 		const u32 won = contest_level(sim, net, index, count, losers + lost);
@@ -271,7 +282,7 @@ static void rewind_holds(struct sim *sim, struct sim_net *net, u32 cycles)
 {
 	const struct contest *contest = net->state;
 
-	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim); level++) {
+	for (u32 level = 1; sim->options.length > 1 && level <= last_contest(sim, net); level++) {
 		for (u32 line = 0; line < sim->lines; line++)
 			sim_rewind(&contest->held_until[level][line], cycles);
 		sim_spend(sim, sim->lines);

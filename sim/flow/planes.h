@@ -2,7 +2,8 @@
 /*
  * Planes are networks side by side. A level has &sim.lines lines: line l of plane p
  * is number p * ports + l. Each source feeds one plane, and a packet stays in it.
- * Each destination is fed by all.
+ * Each destination is fed by all. In the mirror it is the other way round: a memory
+ * module feeds all, and each processor is fed by its own.
  */
 #ifndef OMEGA_SIM_PLANES_H
 #define OMEGA_SIM_PLANES_H

@@ -7,7 +7,7 @@
  * stages - 1 are the switches' own. With output queues, levels 1 to stages are,
  * and level 0 holds the one packet that each source is offering. The last level
  * is the destinations: it keeps no packets, and runs out of room only where it
- * stands for a memory module's slots.
+ * stands for a memory module's slots, which it does if there is one plane.
  */
 #include "sim/flow/queues.h"
 
@@ -43,7 +43,10 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 	sim_arena_array(arena, buffered->lists, entries);
 	sim_arena_array(arena, buffered->hops, lines);
 	sim_arena_array(arena, buffered->arrivals, sim_ports(sim));
-	sim_arena_array(arena, buffered->passed_over, sim->planes > 1 ? lines + 1 : 0);
+	if (sim->planes > 1 && net == &sim->forward)
+		sim_arena_array(arena, buffered->passed_over, lines + 1);
+	if (sim->planes > 1 && net == &sim->mirror)
+		sim_arena_array(arena, buffered->stalled_on, sim_ports(sim));
 }
 
 static void wire(struct sim *sim, const struct sim_net *net, struct sim_rank *rank)

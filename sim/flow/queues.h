@@ -100,6 +100,8 @@ struct sim_rank {
  * @hops: one for each ready queue of a rank
  * @arrivals: packets that reach their destinations in this cycle
  * @passed_over: with planes, ready queues whose destination picked another
+ * @stalled_on: in a mirror with planes, for each module, 1 + the line of the full queue
+ *	that its next reply waits for, or 0
  * @extras: it has long packets, output queues, planes, memory or counters for links
  * @injected: packets that the sources sent in the latest cycle
  * @last: the destinations
@@ -110,6 +112,7 @@ struct sim_buffered {
 	struct sim_hop *hops;
 	u32 *arrivals;
 	struct sim_queue **passed_over;
+	u32 *stalled_on;
 	bool extras;
 	u32 injected;
 	struct sim_rank *last;

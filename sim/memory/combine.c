@@ -39,7 +39,8 @@ bool omega_sim_combine_enter(struct sim *sim, u32 index, u32 line, u32 id)
 	before = host->value;
 	host->value += request->value;
 	request->value = before;
-	request->waits_at = index << sim_geo(sim)->port_bits | line;
+	request->waits_at = line;
+	request->waits_level = index;
 
 	sim->pool[id].next = sim_split_level(&sim->pool[host_id]) ? host->partner : 0;
 	host->partner = id;
@@ -49,9 +50,7 @@ bool omega_sim_combine_enter(struct sim *sim, u32 index, u32 line, u32 id)
 
 static struct sim_level *waiting_level(struct sim *sim, u32 id)
 {
-	const u32 link = sim->memory.requests[id].waits_at;
-
-	return &sim->forward.levels[omega_link_level(sim_geo(sim), link)];
+	return &sim->forward.levels[sim->memory.requests[id].waits_level];
 }
 
 /* Returns the reply for the last partner of reply @host_id. */
@@ -64,7 +63,7 @@ u32 omega_sim_combine_split(struct sim *sim, u32 host_id)
 	host->partner = earlier;
 	set_split_level(&sim->pool[host_id], earlier ? waiting_level(sim, earlier)->split : 0);
 
-	waiting_level(sim, id)->combiners[request->waits_at & (sim_ports(sim) - 1)].waiting--;
+	waiting_level(sim, id)->combiners[request->waits_at].waiting--;
 	request->value += host->value;
 	omega_sim_memory_turn_round(sim, id);
 	return id;

@@ -23,7 +23,7 @@ void omega_sim_memory_layout(struct sim *sim, struct sim_arena *arena)
 
 		level->split = sim_last_level(sim) - index;
 		if (sim_has(sim, OMEGA_SIM_COMBINING) && sim_has_queues(sim, index))
-			sim_arena_array(arena, level->combiners, ports);
+			sim_arena_array(arena, level->combiners, sim->lines);
 	}
 }
 
@@ -70,11 +70,12 @@ void omega_sim_memory_draw(struct sim *sim, u32 port, u32 from)
 /* Makes a request its reply, which goes back the way that it came. */
 void omega_sim_memory_turn_round(struct sim *sim, u32 id)
 {
+	const u32 line = sim_entry_line(sim, sim->memory.requests[id].src);
 	struct sim_packet *packet = &sim->pool[id];
 
 	packet->tag = (packet->tag & ~SIM_TAG_OUTPUTS) |
-		      omega_mirror_tag(sim_geo(sim), sim->memory.mirrored,
-				       sim->memory.requests[id].src, packet->tag & SIM_TAG_OUTPUTS);
+		      omega_mirror_tag(sim_geo(sim), sim->memory.mirrored, line & (sim_ports(sim) - 1),
+				       packet->tag & SIM_TAG_OUTPUTS);
 }
 
 /* Gives the module at @port of the mirror a reply to send from @birth on. */
@@ -185,7 +186,7 @@ u64 omega_sim_memory_count(const struct sim *sim)
 	for (u32 index = 0; index <= sim_last_level(sim); index++) {
 		const struct sim_combiner *combiners = sim->forward.levels[index].combiners;
 
-		for (u32 line = 0; combiners && line < sim_ports(sim); line++)
+		for (u32 line = 0; combiners && line < sim->lines; line++)
 			count += combiners[line].waiting;
 	}
 	return count;

@@ -3,6 +3,7 @@
 #ifndef OMEGA_SIM_MEMORY_H
 #define OMEGA_SIM_MEMORY_H
 
+#include "sim/flow/planes.h"
 #include "sim/traffic/source.h"
 
 /**
@@ -13,7 +14,8 @@
  * @served: when its module is done with it
  * @partner: if its tag says that it will split, the last request that it took in
  * @older: the lone hot request before it in its queue
- * @waits_at: the link whose wait buffer holds it
+ * @waits_at: the line whose wait buffer holds it
+ * @waits_level: and that line's level
  * @src: its processor
  * @dst: its module
  */
@@ -23,7 +25,8 @@ struct sim_request {
 	u32 served;
 	u32 partner;
 	u32 older;
-	u32 waits_at;
+	u32 waits_at:27;
+	u32 waits_level:5;
 	u16 src;
 	u16 dst;
 };
@@ -105,6 +108,17 @@ static inline void sim_memory_request(struct sim *sim, u32 id, u32 port, u32 num
 	request->number = number;
 	request->src = port;
 	request->dst = sim_dst(sim, &sim->pool[id]);
+}
+
+static __always_inline bool sim_module_is_full(const struct sim *sim, u32 port)
+{
+	return sim->memory.modules[port].held == SIM_MODULE_SLOTS;
+}
+
+/* The line by which reply @id enters the mirror from @port: it is in its request's plane. */
+static __always_inline u32 sim_reply_line(const struct sim *sim, u32 port, u32 id)
+{
+	return (sim_entry_line(sim, sim->memory.requests[id].src) & -sim_ports(sim)) | port;
 }
 
 #endif /* OMEGA_SIM_MEMORY_H */

@@ -48,14 +48,16 @@ static void compare(const char *what, struct omega_sim sim, double target)
 	bench_row(name, rate, "Mhops/s", plain, rate / plain, target);
 }
 
-/* No option may cost more than three times as much. */
-#define OPTION(what, flow, ...)					\
+/* A hop with this option may cost as much as @most plain ones. */
+#define OPTION_WITHIN(most, what, flow, ...)			\
 	do {							\
 		struct omega_sim sim = base(OMEGA_SIM_##flow);	\
 								\
 		__VA_ARGS__;					\
-		compare(what, sim, 1.0 / 3);			\
+		compare(what, sim, 1.0 / (most));		\
 	} while (0)
+
+#define OPTION(...) OPTION_WITHIN(3, __VA_ARGS__)
 
 static void flow_options(void)
 {
@@ -73,6 +75,11 @@ static void flow_options(void)
 	OPTION("length 8", BUFFERED, sim.length = 8);
 	OPTION("radix 16", BUFFERED, sim.network.radix = 16);
 	OPTION("traffic per link", BUFFERED, sim.links = SIM_ARRAY(links, LINKS));
+	OPTION_WITHIN(2.5, "4 planes", BUFFERED, sim.planes = 4);
+	OPTION_WITHIN(2.5, "4 planes, full load", BUFFERED, sim.planes = 4,
+		      sim.load = OMEGA_SIM_ONE);
+	OPTION_WITHIN(2.5, "4 planes under retry", RETRY, sim.planes = 4);
+	OPTION_WITHIN(2.5, "a plane for each source", BUFFERED, sim.planes = PORTS);
 }
 
 static void traffic_options(struct omega_sim_packet *trace)
@@ -93,17 +100,41 @@ static void traffic_options(struct omega_sim_packet *trace)
 	OPTION("hot spot", BUFFERED, sim.hot_fraction = to_billionths(0.05));
 	OPTION("hot spot with bystanders", BUFFERED, sim.hot_fraction = to_billionths(0.32),
 	       sim.bystanders = 80);
-	OPTION("32% hot on 1,024 ports", BUFFERED, sim.hot_fraction = to_billionths(0.32),
-	       sim.network.ports = 1024);
+	OPTION_WITHIN(2.5, "32% hot on 1,024 ports", BUFFERED,
+		      sim.hot_fraction = to_billionths(0.32), sim.network.ports = 1024);
 	OPTION("permutation", BUFFERED, sim.dests = SIM_ARRAY(dests, PORTS));
 	OPTION("a quarter of the sources", BUFFERED, sim.sources = PORTS / 4);
 	OPTION("trace", BUFFERED, sim_use_trace(&sim, trace, LINES));
+	for (uint32_t i = 0; i < LINES / 4; i++) {
+		trace[i].cycle = i / 19;
+		trace[i].length = 1 + lrand48() % 7;
+	}
+	OPTION("trace with lengths", BUFFERED, sim_use_trace(&sim, trace, LINES / 4));
+}
+
+static void shape_options(void)
+{
+	static struct omega_sim_rate matrix[PORTS * PORTS];
+	static struct omega_sim_interval intervals[1000];
+
+	for (uint32_t i = 0; i < PORTS * PORTS; i++)
+		matrix[i] = (struct omega_sim_rate) {
+			i / PORTS, i % PORTS, to_billionths(drand48() * 0.6 / PORTS), 0
+		};
+
+	OPTION("bursts of 4", BUFFERED, sim.burst = 4ULL * OMEGA_SIM_ONE);
+	OPTION("a matrix of flows", BUFFERED, sim.load = 0,
+	       sim.flows = SIM_ARRAY(matrix, PORTS * PORTS));
+	OPTION("a hot spot for a while, in intervals of 10", BUFFERED, sim.interval = 10,
+	       sim.intervals = SIM_ARRAY(intervals, 1000), sim.hot_fraction = to_billionths(0.05),
+	       sim.hot_from = 4000, sim.hot_until = 5000);
 }
 
 static void memory_options(void)
 {
 	OPTION("memory", BUFFERED, sim_use_memory(&sim, 0));
 	OPTION("memory, 4 outstanding", BUFFERED, sim_use_memory(&sim, 0), sim.outstanding = 4);
+	OPTION_WITHIN(2.5, "memory on 4 planes", BUFFERED, sim_use_memory(&sim, 0), sim.planes = 4);
 	OPTION("memory under retry", RETRY, sim_use_memory(&sim, 0));
 	OPTION("combining, 8% hot", BUFFERED, sim.flags = OMEGA_SIM_OUTPUT_QUEUES,
 	       sim_use_memory(&sim, 8), sim.hot_fraction = to_billionths(0.08));
@@ -129,13 +160,16 @@ int main(void)
 
 	flow_options();
 	traffic_options(trace);
+	shape_options();
 	memory_options();
 
 	extreme(8, 0.3, 500000);
 	extreme(65536, 0.3, 100);
 	extreme(65536, 0.001, 10000);
-	for (uint32_t i = 0; i < LINES; i++)
+	for (uint32_t i = 0; i < LINES; i++) {
 		trace[i].cycle = i * 1000000000ULL;
+		trace[i].length = 0;
+	}
 	sim_use_trace(&sim, trace, LINES / 4);
 	compare("trace with gaps of 10^9 cycles", sim, BENCH_NONE);
 	free(trace);

@@ -14,6 +14,8 @@ struct outputs {
 	struct omega_sim_stage stages[OMEGA_MAX_STAGES];
 	struct omega_sim_link links[RANDOM_MAX_LINKS];
 	struct omega_sim_delivery deliveries[RANDOM_MAX_LINES];
+	struct omega_sim_interval intervals[3];
+	struct omega_sim_mark marks[OMEGA_SIM_PERIODS + 1];
 };
 
 /* Each engine finds other bytes there, so one that it fails to write shows. */
@@ -31,6 +33,11 @@ static void run_into(enum omega_engine engine, struct omega_sim sim, bool links,
 		sim.links = SIM_ARRAY(out->links, (stages + 1) * ports);
 	if (sim.trace.count)
 		sim.deliveries = SIM_ARRAY(out->deliveries, sim.trace.count);
+	if (sim.cycles > 4) {
+		sim.interval = (sim.cycles + 2) / 3;
+		sim.intervals = SIM_ARRAY(out->intervals, 3);
+		sim.marks = SIM_ARRAY(out->marks, OMEGA_SIM_PERIODS + 1);
+	}
 	CHECK_EQ(sim_call(engine, &sim, &out->result), 0);
 }
 
@@ -39,7 +46,7 @@ TEST(kernel_and_embedded_results_are_identical)
 	static struct outputs kernel, embedded;
 	struct random_run run;
 
-	for (int i = 0; i < 80; i++) {
+	for (int i = 0; i < 200; i++) {
 		random_anything(&run);
 		run_into(OMEGA_ENGINE_KERNEL, run.sim, i % 2, &kernel);
 		run_into(OMEGA_ENGINE_EMBEDDED, run.sim, i % 2, &embedded);
@@ -55,6 +62,11 @@ TEST(fetch_and_adds_of_one_return_every_value_once)
 TEST(random_addends_fit_a_serial_order)
 {
 	check_random_addends(OMEGA_ENGINE_KERNEL, 30);
+}
+
+TEST(items_may_be_shorter_or_longer)
+{
+	check_item_sizes(OMEGA_ENGINE_KERNEL);
 }
 
 TEST(bad_requests_are_refused)

@@ -38,9 +38,9 @@ static void stretch(struct random_run *run)
 		for (uint32_t i = 0; i < sim->trace.count; i++)
 			run->trace[i].cycle *= span;
 	} else if (sim->cycles) {
-		if (test_random_below(4))
+		if (sim->load && test_random_below(4))
 			sim->load = fmax(1, sim->load / up_to(300));
-		span = (uint64_t)OMEGA_SIM_ONE * sim->length / sim->load;
+		span = (uint64_t)OMEGA_SIM_ONE * sim->length / (sim->load ?: OMEGA_SIM_ONE / 4);
 		sim->warmup = fmin(sim->warmup * span, OMEGA_SIM_MAX_CYCLES / 2);
 		sim->cycles = fmin(sim->cycles * span / 8 + 1, OMEGA_SIM_MAX_CYCLES - sim->warmup);
 	}

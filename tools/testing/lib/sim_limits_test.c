@@ -4,6 +4,11 @@
 
 #include "simulator_checks.h"
 
+TEST(items_may_be_shorter_or_longer)
+{
+	check_item_sizes(OMEGA_ENGINE_EMBEDDED);
+}
+
 TEST(bad_requests_are_refused)
 {
 	check_refusals(OMEGA_ENGINE_EMBEDDED);

@@ -120,3 +120,60 @@ TEST(a_burst_from_all_processors_combines_into_one_request)
 	for (int stage = 0; stage < 4; stage++)
 		CHECK_EQ(stages[stage].combined, 8 >> stage);
 }
+
+/*
+ * Processors 0 and 1 alone, on a plane each, with modules of their own, cannot meet.
+ * Each must fare as processor 0 does alone in a network of one plane.
+ */
+TEST(a_reply_goes_back_through_the_plane_of_its_request)
+{
+	struct random_run run;
+
+	for (int i = 0; i < 500; i++) {
+		struct omega_sim_result alone, both;
+		struct omega_sim *sim = &run.sim;
+
+		random_network(&run, i % 3 ? OMEGA_SIM_BUFFERED : OMEGA_SIM_RETRY);
+		sim->flags &= OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_INSTANT_CREDIT;
+		sim->network.extra_stages = 0;
+		sim->backoff = 0;
+		random_memory(&run);
+		sim->load = to_billionths(sim->length > 1 ? 0.9 : 1);
+		sim_use_quota(sim, 60);
+		for (uint32_t port = 0; port < sim->network.ports; port++)
+			run.dests[port] = port ? OMEGA_SIM_SILENT : 1;
+		sim->dests = SIM_ARRAY(run.dests, sim->network.ports);
+		alone = run_embedded(*sim);
+
+		sim->planes = 2;
+		both = run_embedded(*sim);
+		CHECK_EQ(both.cycles, alone.cycles);
+		CHECK_EQ(both.all.latency.mean, alone.all.latency.mean);
+		if (sim->length > 1)
+			continue;
+
+		run.dests[1] = 0;
+		both = run_embedded(*sim);
+		CHECK_EQ(both.delivered, 2 * alone.delivered);
+		CHECK_EQ(both.all.latency.mean, alone.all.latency.mean);
+	}
+}
+
+/* Four planes could bring a module four requests a cycle, and take four replies. */
+TEST(planes_share_a_modules_link_and_slots)
+{
+	for (uint32_t flow = OMEGA_SIM_BUFFERED; flow <= OMEGA_SIM_RETRY; flow += 2) {
+		struct omega_sim sim = sim_request(flow, 16, 4, 1);
+		struct omega_sim_result result;
+
+		sim_use_memory(&sim, 0);
+		sim.planes = 4;
+		sim.hot_fraction = OMEGA_SIM_ONE;
+		for (sim.memory_cycles = 1; sim.memory_cycles <= 5; sim.memory_cycles += 4) {
+			result = run_embedded(sim);
+			CHECK_NEAR(from_billionths(result.all.accepted),
+				   1.0 / 16 / sim.memory_cycles, 0.00001);
+			CHECK(result.in_flight <= 4 + result.buffer_slots + 16);
+		}
+	}
+}

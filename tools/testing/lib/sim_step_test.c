@@ -79,6 +79,10 @@ TEST(stepping_by_hand_gives_what_replaying_does)
 
 		random_any_network(&run);
 		random_trace(&run);
+		if (i % 2)
+			random_lengths(&run);
+		if (i % 5 == 0)
+			random_planes(&run);
 		if (i % 3 == 0)
 			random_faults(&run);
 		if (run.sim.flow == OMEGA_SIM_RETRY && i % 20 == 0)

@@ -16,18 +16,23 @@ static void check_summary(const struct omega_sim_result *result, const struct ra
 {
 	const struct omega_sim_latency *latency = &result->all.latency;
 	int sorted[RANDOM_MAX_LINES], count = 0;
-	uint64_t sum = 0, last = 0;
+	const uint32_t length = run->sim.length;
+	uint64_t sum = 0, last = 0, packets = 0, delivered = 0;
 
 	for (uint32_t i = 0; i < run->sim.trace.count; i++) {
+		const uint32_t parts = ((run->trace[i].length ?: 1) + length - 1) / length;
+
+		packets += parts;
 		if (deliveries[i].fate != OMEGA_SIM_DELIVERED)
 			continue;
+		delivered += parts;
 		sorted[count++] = deliveries[i].latency;
 		sum += deliveries[i].latency;
 		if (last < run->trace[i].cycle + deliveries[i].latency)
 			last = run->trace[i].cycle + deliveries[i].latency;
 	}
-	CHECK_EQ(result->generated, run->sim.trace.count);
-	CHECK_EQ(result->delivered, count);
+	CHECK_EQ(result->generated, packets);
+	CHECK_EQ(result->delivered, delivered);
 	CHECK_EQ(result->queued + result->in_flight, 0);
 	CHECK_EQ(latency->count, count);
 	if (!count)
@@ -67,8 +72,8 @@ static void compare_with_naive(struct random_run *run)
 	}
 	for (uint32_t i = 0; i < link_count; i++) {
 		CHECK_EQ(links[i].packets, naive_links[i].packets);
-		CHECK_EQ(links[i].occupancy,
-			 naive_links[i].occupancy * OMEGA_SIM_ONE / (result.cycles ?: 1));
+		CHECK_EQ(links[i].occupancy, naive_links[i].occupancy * OMEGA_SIM_ONE /
+					     (result.cycles ?: 1) / (sim->planes ?: 1));
 	}
 }
 
@@ -85,21 +90,87 @@ TEST(buffered_agrees_with_the_naive_simulator_packet_for_packet)
 	}
 }
 
+TEST(so_do_planes_and_lines_that_are_cut_into_packets)
+{
+	struct random_run run;
+
+	for (int i = 0; i < 1500; i++) {
+		random_network(&run, OMEGA_SIM_BUFFERED);
+		/* The naive simulator is told one path a line. */
+		if (i % 3)
+			run.sim.network.extra_stages = 0;
+		random_trace(&run);
+		if (i % 3)
+			random_lengths(&run);
+		if (i % 3 != 1)
+			random_planes(&run);
+		if (i % 4 == 0)
+			random_faults(&run);
+		compare_with_naive(&run);
+	}
+}
+
+/* Under drop and retry too, a long line is just its packets, one after the other. */
+TEST(a_line_ends_with_its_last_packet_and_is_delivered_if_all_are)
+{
+	static struct omega_sim_delivery whole[RANDOM_MAX_LINES], parts[30 * RANDOM_MAX_LINES];
+	static struct omega_sim_packet packets[30 * RANDOM_MAX_LINES];
+	struct random_run run;
+
+	for (int round = 0; round < 300; round++) {
+		uint32_t count = 0, ends[RANDOM_MAX_LINES];
+		struct omega_sim cut;
+
+		random_network(&run, round % 3);
+		random_trace(&run);
+		random_lengths(&run);
+		for (uint32_t i = 0; i < run.sim.trace.count; ends[i++] = count) {
+			for (uint32_t done = 0; !done || done < run.trace[i].length;
+			     done += run.sim.length) {
+				packets[count] = run.trace[i];
+				packets[count++].length = 0;
+			}
+		}
+		cut = run.sim;
+		cut.trace = SIM_ARRAY(packets, count);
+		cut.deliveries = SIM_ARRAY(parts, count);
+		run.sim.deliveries = SIM_ARRAY(whole, run.sim.trace.count);
+		CHECK_EQ(run_embedded(run.sim).all.accepted, run_embedded(cut).all.accepted);
+
+		for (uint32_t i = 0, part = 0; i < run.sim.trace.count; i++) {
+			uint32_t latency = 0;
+			bool all = true;
+
+			for (; part < ends[i]; part++) {
+				all &= parts[part].fate == OMEGA_SIM_DELIVERED;
+				if (latency < parts[part].latency)
+					latency = parts[part].latency;
+			}
+			CHECK_EQ(whole[i].fate, all ? OMEGA_SIM_DELIVERED : OMEGA_SIM_DROPPED);
+			CHECK_EQ(whole[i].latency, all ? latency : 0);
+		}
+	}
+}
+
 /* Marks the links of a packet that won its path in @cycle. None may be taken. */
 static void hold_path(const struct random_run *run, const struct omega_wiring *wiring,
 		      const struct omega_sim_packet *line,
-		      const struct omega_sim_delivery *delivery, bool (*held)[RANDOM_MAX_LINKS])
+		      const struct omega_sim_delivery *delivery, uint64_t (*held)[RANDOM_MAX_LINKS])
 {
+	const uint32_t planes = run->sim.planes ?: 1, src = line->src / planes;
 	const uint64_t end = line->cycle + delivery->latency;
 	struct omega_path way;
 
-	omega_wiring_follow(wiring, line->src, delivery->path, line->dst, &way);
+	omega_wiring_follow(wiring, src, delivery->path, line->dst, &way);
 	for (uint64_t cycle = end - run->sim.length; cycle < end; cycle++) {
 		for (uint32_t level = 0; level <= wiring->stages; level++) {
-			const uint32_t link = level ? way.hops[level - 1].link : line->src;
+			const uint32_t link = level ? way.hops[level - 1].link : src;
+			/* A bit for each plane; all share the destination's link. */
+			const uint64_t bits = level < wiring->stages ? 1ULL << line->src % planes :
+								       ~0ULL;
 
-			CHECK(!held[cycle][link]);
-			held[cycle][link] = true;
+			CHECK(!(held[cycle][link] & bits));
+			held[cycle][link] |= bits;
 		}
 	}
 }
@@ -112,10 +183,12 @@ TEST(drop_and_retry_never_put_two_packets_on_a_link)
 	for (int i = 0; i < 400; i++) {
 		const struct omega_wiring *wiring;
 		struct omega_sim_result result;
-		bool (*held)[RANDOM_MAX_LINKS];
+		uint64_t (*held)[RANDOM_MAX_LINKS];
 
 		random_network(&run, i % 2 ? OMEGA_SIM_DROP : OMEGA_SIM_RETRY);
 		random_trace(&run);
+		if (i % 3 == 0)
+			random_planes(&run);
 		run.sim.deliveries = SIM_ARRAY(deliveries, run.sim.trace.count);
 		result = run_embedded(run.sim);
 		check_summary(&result, &run, deliveries);

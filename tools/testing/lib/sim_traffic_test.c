@@ -175,7 +175,7 @@ TEST(results_do_not_depend_on_what_is_asked_for_and_add_up)
 		}
 		if (run.sim.flags & OMEGA_SIM_MEMORY)
 			continue;
-		CHECK_EQ(received, full.all.network_latency.count);
+		CHECK_EQ(received, run.sim.cycles ? full.all.network_latency.count : full.delivered);
 		CHECK(run.sim.flags & OMEGA_SIM_OUTPUT_QUEUES || received == arrived);
 	}
 }

@@ -31,20 +31,37 @@ struct link {
 	bool broken;
 };
 
+struct destination {
+	long long busy_until;
+	unsigned int next_plane;
+};
+
 struct network {
 	const struct omega_sim *sim;
-	unsigned int ports, stages, sizes[OMEGA_MAX_STAGES];
+	unsigned int ports, planes, stages, sizes[OMEGA_MAX_STAGES];
 	bool output_queues;
 	struct queue *sources;
 	struct link *links;
+	struct destination *destinations;
 	struct omega_sim_link *counts;
 	unsigned int left;
 	long long now;
 };
 
-static struct link *link_at(const struct network *net, unsigned int level, unsigned int line)
+static struct link *link_at(const struct network *net, unsigned int plane, unsigned int level,
+			    unsigned int line)
 {
-	return &net->links[level * net->ports + line];
+	return &net->links[(plane * (net->stages + 1) + level) * net->ports + line];
+}
+
+static struct omega_sim_link *counts_of(const struct network *net, const struct link *link)
+{
+	return &net->counts[(link - net->links) % ((net->stages + 1) * net->ports)];
+}
+
+static struct link *link_of_source(const struct network *net, unsigned int port)
+{
+	return link_at(net, port % net->planes, 0, port / net->planes);
 }
 
 /* Cut the deck into as many piles as a switch has inputs, and deal one from each. */
@@ -66,9 +83,9 @@ static void set_outputs(const struct network *net, struct packet *packet, unsign
 
 static bool is_healthy(const struct network *net, const struct packet *packet)
 {
-	unsigned int line = packet->line->src;
+	unsigned int line = packet->line->src / net->planes;
 
-	for (unsigned int stage = 0; !link_at(net, stage, line)->broken; stage++) {
+	for (unsigned int stage = 0; !link_at(net, 0, stage, line)->broken; stage++) {
 		if (stage == net->stages)
 			return true;
 		line = line % (net->ports / net->sizes[stage]) * net->sizes[stage] +
@@ -91,6 +108,7 @@ static bool route(const struct network *net, struct packet *packet)
 	return packet->reachable == is_healthy(net, packet);
 }
 
+/* All planes have the same faults, so only the first is marked. */
 static void break_links(struct network *net)
 {
 	const struct omega_fault *faults = (void *)(uintptr_t)net->sim->faults.addr;
@@ -104,7 +122,7 @@ static void break_links(struct network *net)
 			continue;
 		}
 		for (unsigned int out = 0; out < net->sizes[stage]; out++)
-			link_at(net, stage + 1, row * net->sizes[stage] + out)->broken = true;
+			link_at(net, 0, stage + 1, row * net->sizes[stage] + out)->broken = true;
 	}
 }
 
@@ -149,6 +167,9 @@ static void deliver(struct network *net, struct packet *packet)
 	packet->delivery->fate = OMEGA_SIM_DELIVERED;
 	packet->delivery->latency = when - packet->line->cycle;
 	packet->delivery->network_latency = when - packet->entered;
+	net->destinations[packet->line->dst] = (struct destination) {
+		when + 1, packet->line->src % net->planes + 1
+	};
 	net->left--;
 }
 
@@ -157,22 +178,24 @@ static struct packet *leave_source(struct network *net, unsigned int port)
 	struct packet *packet = take(net, &net->sources[port]);
 
 	packet->entered = net->now;
-	net->counts[port].packets++;
+	counts_of(net, link_of_source(net, port))->packets++;
 	return packet;
 }
 
-static void run_output(struct network *net, unsigned int stage, unsigned int row, unsigned int out)
+static void run_output(struct network *net, unsigned int plane, unsigned int stage,
+		       unsigned int output)
 {
-	const unsigned int size = net->sizes[stage];
+	const unsigned int size = net->sizes[stage], row = output / size, out = output % size;
 	const bool from_source = net->output_queues && stage == 0;
 	const bool to_destination = !net->output_queues && stage == net->stages - 1;
-	struct link *link = link_at(net, stage + 1, row * size + out);
+	struct link *link = link_at(net, plane, stage + 1, output);
 	const unsigned int first = link->next_input;
 
 	for (unsigned int i = first; i < first + size; i++) {
 		const unsigned int line = line_at_input(net, stage, row, i % size);
-		struct queue *from = from_source ? &net->sources[line] :
-						   &link_at(net, stage, line)->queue;
+		const unsigned int port = line * net->planes + plane;
+		struct queue *from = from_source && port < net->ports ?
+				     &net->sources[port] : &link_at(net, plane, stage, line)->queue;
 		struct packet *packet = head(net, from);
 
 		if (!packet || packet->outputs[stage] != out)
@@ -180,12 +203,12 @@ static void run_output(struct network *net, unsigned int stage, unsigned int row
 		if (link->busy_until > net->now || !has_room(net, &link->queue))
 			return;
 
-		packet = from_source ? leave_source(net, line) : take(net, from);
+		packet = from_source ? leave_source(net, port) : take(net, from);
 		if (to_destination)
 			deliver(net, packet);
 		else
 			put(&link->queue, packet, net->now);
-		net->counts[link - net->links].packets++;
+		counts_of(net, link)->packets++;
 		link->next_input = (i + 1) % size;
 		if (!net->output_queues)
 			link->busy_until = net->now + net->sim->length;
@@ -195,7 +218,7 @@ static void run_output(struct network *net, unsigned int stage, unsigned int row
 /* A source that could send, but has a packet with nowhere to go, spends the cycle on it. */
 static void run_source(struct network *net, unsigned int port)
 {
-	struct queue *source = &net->sources[port], *first = &link_at(net, 0, port)->queue;
+	struct queue *source = &net->sources[port], *first = &link_of_source(net, port)->queue;
 	struct packet *packet = head(net, source);
 
 	if (!packet || !has_room(net, first))
@@ -210,27 +233,46 @@ static void run_source(struct network *net, unsigned int port)
 	}
 }
 
+/* The planes are asked in turn, until one has something. */
+static void run_destination(struct network *net, unsigned int port)
+{
+	const struct destination *destination = &net->destinations[port];
+
+	for (unsigned int i = 0; i < net->planes && destination->busy_until <= net->now; i++) {
+		const unsigned int plane = (destination->next_plane + i) % net->planes;
+		struct queue *last = &link_at(net, plane, net->stages, port)->queue;
+
+		if (!net->output_queues)
+			run_output(net, plane, net->stages - 1, port);
+		else if (head(net, last))
+			deliver(net, take(net, last));
+	}
+}
+
+static unsigned int count_links(const struct network *net)
+{
+	return net->planes * (net->stages + 1) * net->ports;
+}
+
 static void run_cycle(struct network *net)
 {
-	for (unsigned int port = 0; net->output_queues && port < net->ports; port++) {
-		struct queue *last = &link_at(net, net->stages, port)->queue;
-
-		if (head(net, last))
-			deliver(net, take(net, last));
+	for (unsigned int port = 0; port < net->ports; port++)
+		run_destination(net, port);
+	for (unsigned int port = 0; net->output_queues && port < net->ports; port++)
 		run_source(net, port);
-	}
 
-	for (int stage = net->stages - 1; stage >= 0; stage--)
-		for (unsigned int row = 0; row < net->ports / net->sizes[stage]; row++)
-			for (unsigned int out = 0; out < net->sizes[stage]; out++)
-				run_output(net, stage, row, out);
+	for (int stage = net->stages - 1 - !net->output_queues; stage >= 0; stage--)
+		for (unsigned int plane = 0; plane < net->planes; plane++)
+			for (unsigned int output = 0; output < net->ports; output++)
+				run_output(net, plane, stage, output);
 
 	for (unsigned int port = 0; !net->output_queues && port < net->ports; port++)
 		run_source(net, port);
 
-	for (unsigned int i = 0; i < (net->stages + 1) * net->ports; i++)
-		net->counts[i].occupancy += net->links[i].queue.count +
-					    (net->now < net->links[i].queue.tail_leaves);
+	for (const struct link *link = net->links; link < net->links + count_links(net); link++)
+		if (link->queue.count || net->now < link->queue.tail_leaves)
+			counts_of(net, link)->occupancy += link->queue.count +
+							   (net->now < link->queue.tail_leaves);
 }
 
 static void queue_init(struct queue *queue)
@@ -244,6 +286,7 @@ static void build(struct network *net)
 	const struct omega_network *network = &net->sim->network;
 
 	net->ports = network->ports;
+	net->planes = net->sim->planes ?: 1;
 	net->output_queues = net->sim->flags & OMEGA_SIM_OUTPUT_QUEUES;
 	while (net->stages < network->extra_stages)
 		net->sizes[net->stages++] = network->radix;
@@ -251,28 +294,42 @@ static void build(struct network *net)
 		net->sizes[net->stages] = left < network->radix ? left : network->radix;
 
 	net->sources = calloc(net->ports, sizeof(*net->sources));
-	net->links = calloc((net->stages + 1) * net->ports, sizeof(*net->links));
+	net->links = calloc(count_links(net), sizeof(*net->links));
+	net->destinations = calloc(net->ports, sizeof(*net->destinations));
 	for (unsigned int port = 0; port < net->ports; port++)
 		queue_init(&net->sources[port]);
-	for (unsigned int i = 0; i < (net->stages + 1) * net->ports; i++)
+	for (unsigned int i = 0; i < count_links(net); i++)
 		queue_init(&net->links[i].queue);
 	break_links(net);
+}
+
+static unsigned int packets_in(const struct omega_sim *sim, const struct omega_sim_packet *line)
+{
+	return line->length ? (line->length + sim->length - 1) / sim->length : 1;
 }
 
 bool naive_simulate(const struct omega_sim *sim, struct omega_sim_delivery *deliveries,
 		    struct omega_sim_link *links)
 {
 	const struct omega_sim_packet *trace = (void *)(uintptr_t)sim->trace.addr;
-	struct network net = { .sim = sim, .counts = links, .left = sim->trace.count };
-	struct packet *packets = calloc(net.left, sizeof(*packets));
+	struct network net = { .sim = sim, .counts = links };
+	struct packet *packets, *packet;
 	bool healthy = true;
 
 	build(&net);
-	for (unsigned int i = 0; i < net.left; i++) {
-		packets[i].line = &trace[i];
-		packets[i].delivery = &deliveries[i];
-		healthy &= route(&net, &packets[i]);
-		put(&net.sources[trace[i].src], &packets[i], (long long)trace[i].cycle - 1);
+	for (unsigned int i = 0; i < sim->trace.count; i++)
+		net.left += packets_in(sim, &trace[i]);
+	packets = calloc(net.left, sizeof(*packets));
+	packet = packets;
+
+	/* A line's packets share its record, and the last to end writes it last. */
+	for (unsigned int i = 0; i < sim->trace.count; i++) {
+		for (unsigned int left = packets_in(sim, &trace[i]); left; left--, packet++) {
+			packet->line = &trace[i];
+			packet->delivery = &deliveries[i];
+			healthy &= route(&net, packet);
+			put(&net.sources[trace[i].src], packet, (long long)trace[i].cycle - 1);
+		}
 	}
 
 	for (; net.left; net.now++)
@@ -283,5 +340,6 @@ bool naive_simulate(const struct omega_sim *sim, struct omega_sim_delivery *deli
 	free(packets);
 	free(net.sources);
 	free(net.links);
+	free(net.destinations);
 	return healthy;
 }

@@ -76,6 +76,38 @@ void random_trace(struct random_run *run)
 	sim_use_trace(&run->sim, run->trace, count);
 }
 
+/* For the lines of a trace: mostly short, and some none. */
+void random_lengths(struct random_run *run)
+{
+	for (uint32_t i = 0; i < run->sim.trace.count; i++)
+		run->trace[i].length = test_random_below(one_in(20) ? 30 : 8);
+}
+
+/* Once the sources are known. */
+void random_planes(struct random_run *run)
+{
+	const uint32_t sources = run->sim.sources ?: run->sim.network.ports;
+
+	run->sim.planes = from_to(1, sources < 5 || one_in(4) ? sources : 5);
+}
+
+/* The first port always sends. */
+static void random_flows(struct random_run *run)
+{
+	struct omega_sim *sim = &run->sim;
+	uint32_t count = 0;
+
+	for (uint32_t port = 0; port < sim->network.ports; port++)
+		for (uint32_t left = from_to(!port, 3); left; left--)
+			run->flows[count++] = (struct omega_sim_rate) {
+				.src = port,
+				.dst = test_random_below(sim->network.ports),
+				.rate = from_to(OMEGA_SIM_ONE / 100, OMEGA_SIM_ONE / 3),
+			};
+	sim->flows = SIM_ARRAY(run->flows, count);
+	sim->load = 0;
+}
+
 void random_traffic(struct random_run *run)
 {
 	struct omega_sim *sim = &run->sim;
@@ -89,6 +121,16 @@ void random_traffic(struct random_run *run)
 	if (one_in(2)) {
 		sim->hot_fraction = from_to(0, OMEGA_SIM_ONE);
 		sim->hot_port = test_random_below(ports);
+	}
+	if (one_in(6)) {
+		sim->hot_from = test_random_below(100);
+		sim->hot_until = one_in(2) ? 0 : sim->hot_from + from_to(1, 100);
+	}
+	if (one_in(5))
+		sim->burst = from_to(OMEGA_SIM_ONE, 4 * OMEGA_SIM_ONE);
+	if (one_in(6)) {
+		random_flows(run);
+		return;
 	}
 	if (one_in(4))
 		sim->sources = from_to(1, ports);
@@ -119,9 +161,15 @@ void random_anything(struct random_run *run)
 		random_faults(run);
 	if (one_in(5)) {
 		random_trace(run);
-		return;
+		if (one_in(2))
+			random_lengths(run);
+	} else {
+		random_traffic(run);
 	}
-	random_traffic(run);
+	if (one_in(4))
+		random_planes(run);
+	if (run->sim.trace.count)
+		return;
 	if (run->sim.flow != OMEGA_SIM_DROP && one_in(2))
 		random_memory(run);
 }
@@ -242,6 +290,8 @@ void check_random_addends(enum omega_engine engine, unsigned int runs)
 		random_network(&run, one_in(5) ? OMEGA_SIM_RETRY : OMEGA_SIM_BUFFERED);
 		random_traffic(&run);
 		random_memory(&run);
+		if (one_in(3))
+			random_planes(&run);
 		if (one_in(5))
 			random_faults(&run);
 		sim_use_quota(&run.sim, from_to(1, 20));
@@ -249,135 +299,4 @@ void check_random_addends(enum omega_engine engine, unsigned int runs)
 		combined += check_serial(engine, run.sim, 1ULL << 50);
 	}
 	CHECK(combined > 0);
-}
-
-/* Changes a good request, which must then fail with @error. */
-#define REFUSE(error, ...)						\
-	do {								\
-		struct omega_sim sim = good;				\
-									\
-		__VA_ARGS__;						\
-		CHECK_EQ(sim_call(engine, &sim, NULL), -(error));	\
-	} while (0)
-
-static void refuse_timed(enum omega_engine engine, struct omega_sim good)
-{
-	struct omega_fault fault = { OMEGA_FAULT_LINK, 4 * 8 };
-	struct omega_sim_port ports[8];
-	uint32_t dests[8] = {};
-	uint64_t addend = 1;
-
-	REFUSE(0, (void)0);
-	REFUSE(EDOM, sim.network.ports = 12);
-	REFUSE(EINVAL, sim.network.pad = 1);
-	REFUSE(EINVAL, sim.pad = 1);
-	REFUSE(EINVAL, sim.flags = 1U << 31);
-	REFUSE(EINVAL, sim.flow = SIM_FLOWS, sim.buffer = 0);
-	REFUSE(EINVAL, sim.length = 0);
-	REFUSE(EINVAL, sim.buffer = 0);
-	REFUSE(EINVAL, sim.load = 0);
-	REFUSE(EINVAL, sim.cycles = 0, sim.warmup = 0);
-	REFUSE(EINVAL, sim.quota = 1);
-	REFUSE(EINVAL, sim.backoff = 1);
-	REFUSE(EINVAL, sim.outstanding = 1);
-	REFUSE(EINVAL, sim.memory_cycles = 1);
-	REFUSE(EINVAL, sim.flags = OMEGA_SIM_MEMORY);
-	REFUSE(EINVAL, sim.flags = OMEGA_SIM_COMBINING, sim.wait_buffer = 1);
-	REFUSE(EINVAL, sim_use_memory(&sim, 0), sim.wait_buffer = 1);
-	REFUSE(EINVAL, sim_use_memory(&sim, 1), sim.wait_buffer = 0);
-	REFUSE(EINVAL, sim_use_memory(&sim, 0), sim.addends = SIM_ARRAY(&addend, 1));
-	REFUSE(EINVAL, sim.dests = SIM_ARRAY(dests, 8), sim.bystanders = 1);
-	REFUSE(EINVAL, sim.result = (struct omega_sim_array) {});
-	REFUSE(EINVAL, sim.result.item_size = offsetof(struct omega_sim_result, work) - 8);
-	REFUSE(EINVAL, sim.ports = SIM_ARRAY(ports, 7));
-	REFUSE(EINVAL, sim.ports = SIM_ARRAY(ports, 0));
-	REFUSE(EFAULT, sim.result.addr = 0);
-	REFUSE(EFAULT, sim.ports = SIM_ARRAY(ports, 8), sim.ports.addr = 0);
-	REFUSE(EFAULT, sim.dests = SIM_ARRAY(dests, 8), sim.dests.addr = 0);
-
-	REFUSE(ERANGE, sim.load = OMEGA_SIM_ONE + 1);
-	REFUSE(ERANGE, sim.hot_fraction = OMEGA_SIM_ONE + 1);
-	REFUSE(ERANGE, sim.hot_port = 8);
-	REFUSE(ERANGE, sim.sources = 9);
-	REFUSE(ERANGE, sim.sources = 4, sim.bystanders = 5);
-	REFUSE(ERANGE, sim.faults = SIM_ARRAY(&fault, 1));
-	REFUSE(ERANGE, dests[7] = 8, sim.dests = SIM_ARRAY(dests, 8));
-	REFUSE(EINVAL, memset(dests, 0xff, sizeof(dests)), sim.dests = SIM_ARRAY(dests, 8));
-
-	REFUSE(E2BIG, sim.buffer = OMEGA_SIM_MAX_BUFFER + 1);
-	REFUSE(E2BIG, sim.length = OMEGA_SIM_MAX_LENGTH + 1);
-	REFUSE(E2BIG, sim.cycles = OMEGA_SIM_MAX_CYCLES + 1ULL);
-	REFUSE(E2BIG, sim.warmup = -sim.cycles);
-	REFUSE(E2BIG, sim.faults = SIM_ARRAY(&fault, OMEGA_MAX_FAULTS + 1));
-	REFUSE(E2BIG, sim_use_quota(&sim, OMEGA_SIM_MAX_PACKETS / 8 + 1));
-	REFUSE(E2BIG, sim_use_quota(&sim, 5), sim.load = 1);
-	REFUSE(E2BIG, sim_use_memory(&sim, OMEGA_SIM_MAX_BUFFER + 1));
-	REFUSE(E2BIG, sim_use_memory(&sim, 0), sim.outstanding = OMEGA_SIM_MAX_OUTSTANDING + 1);
-	REFUSE(E2BIG, sim_use_memory(&sim, 0), sim.memory_cycles = OMEGA_SIM_MAX_MEMORY_CYCLES + 1);
-}
-
-static void refuse_unbuffered(enum omega_engine engine, struct omega_sim good)
-{
-	good.flow = OMEGA_SIM_RETRY;
-	good.buffer = 0;
-	REFUSE(0, sim.backoff = OMEGA_SIM_MAX_BACKOFF);
-	REFUSE(E2BIG, sim.backoff = OMEGA_SIM_MAX_BACKOFF + 1);
-	REFUSE(EINVAL, sim.buffer = 4);
-	REFUSE(EINVAL, sim.flags = OMEGA_SIM_OUTPUT_QUEUES);
-	REFUSE(EINVAL, sim.flags = OMEGA_SIM_INSTANT_CREDIT);
-	REFUSE(EINVAL, sim_use_memory(&sim, 1));
-
-	good.flow = OMEGA_SIM_DROP;
-	REFUSE(0, (void)0);
-	REFUSE(EINVAL, sim.backoff = 1);
-	REFUSE(EINVAL, sim_use_memory(&sim, 0));
-}
-
-static void refuse_trace(enum omega_engine engine, struct omega_sim good)
-{
-	struct omega_sim_packet trace[] = { { 5, 1, 2, 0, 0 }, { 5, 7, 7, 0, 0 } };
-
-	sim_use_trace(&good, trace, 2);
-	REFUSE(0, (void)0);
-	REFUSE(EINVAL, sim.load = 1);
-	REFUSE(EINVAL, sim.warmup = 1);
-	REFUSE(EINVAL, sim.cycles = 1);
-	REFUSE(EINVAL, sim.hot_fraction = 1);
-	REFUSE(EINVAL, sim.sources = 1);
-	REFUSE(EINVAL, sim_use_memory(&sim, 0));
-	REFUSE(EFAULT, sim.trace.addr = 0);
-	REFUSE(E2BIG, sim.trace.count = OMEGA_SIM_MAX_PACKETS + 1);
-	REFUSE(EINVAL, trace[1].cycle = 4);
-	REFUSE(E2BIG, trace[1].cycle = OMEGA_SIM_MAX_TRACE_CYCLE + 1);
-	REFUSE(ERANGE, trace[0].dst = 8);
-	REFUSE(ERANGE, trace[0].dst = 0, trace[0].src = 8);
-}
-
-static void refuse_size(enum omega_engine engine, struct omega_sim sim)
-{
-	sim.network.ports = OMEGA_MAX_PORTS;
-	sim.buffer = OMEGA_SIM_MAX_BUFFER;
-	CHECK_EQ(sim_call(engine, &sim, NULL), -E2BIG);
-	CHECK(sim.bytes_needed > 256 << 20);
-
-	/* A dry run writes nothing, so it cannot notice the pointer. */
-	sim.buffer = 4;
-	sim.flags = OMEGA_SIM_DRY_RUN;
-	sim.result.addr = 0;
-	CHECK_EQ(sim_call(engine, &sim, NULL), 0);
-	CHECK(sim.bytes_needed > OMEGA_MAX_PORTS && sim.bytes_needed < 128 << 20);
-}
-
-void check_refusals(enum omega_engine engine)
-{
-	struct omega_sim good = sim_request(OMEGA_SIM_BUFFERED, 8, 2, 0.3);
-	struct omega_sim_result result;
-
-	good.result = SIM_ARRAY(&result, 1);
-	refuse_size(engine, good);
-	good.warmup = 10;
-	good.cycles = 10;
-	refuse_timed(engine, good);
-	refuse_unbuffered(engine, good);
-	refuse_trace(engine, good);
 }

@@ -10,6 +10,7 @@
 #define RANDOM_MAX_LINKS	((OMEGA_MAX_STAGES + 1) * RANDOM_MAX_PORTS)
 #define RANDOM_MAX_LINES	400
 #define RANDOM_MAX_FAULTS	4
+#define RANDOM_MAX_FLOWS	(3 * RANDOM_MAX_PORTS)
 
 /* A request, with room for what it points to. */
 struct random_run {
@@ -17,6 +18,7 @@ struct random_run {
 	struct omega_fault faults[RANDOM_MAX_FAULTS];
 	uint32_t dests[RANDOM_MAX_PORTS];
 	struct omega_sim_packet trace[RANDOM_MAX_LINES];
+	struct omega_sim_rate flows[RANDOM_MAX_FLOWS];
 };
 
 /* Any small network and flow options. The others add to it. */
@@ -24,6 +26,8 @@ void random_network(struct random_run *run, enum omega_sim_flow flow);
 void random_any_network(struct random_run *run);
 void random_faults(struct random_run *run);
 void random_trace(struct random_run *run);
+void random_lengths(struct random_run *run);
+void random_planes(struct random_run *run);
 void random_traffic(struct random_run *run);
 void random_memory(struct random_run *run);
 
@@ -40,6 +44,7 @@ static inline struct omega_sim_result run_embedded(struct omega_sim sim)
 
 void check_counting(enum omega_engine engine, uint32_t quota);
 void check_random_addends(enum omega_engine engine, unsigned int runs);
+void check_item_sizes(enum omega_engine engine);
 void check_refusals(enum omega_engine engine);
 
 #endif
