@@ -23,6 +23,7 @@ enum {
  * standard output could not be written, that becomes STATUS_ERROR at exit.
  */
 int cmd_draw(int argc, char **argv);
+int cmd_exec(int argc, char **argv);
 int cmd_fault(int argc, char **argv);
 int cmd_hold(int argc, char **argv);
 int cmd_info(int argc, char **argv);
@@ -36,6 +37,7 @@ int cmd_send(int argc, char **argv);
 int cmd_sim(int argc, char **argv);
 int cmd_stats(int argc, char **argv);
 int cmd_sweep(int argc, char **argv);
+int cmd_top(int argc, char **argv);
 
 /* Runs argp over the arguments in their order. It returns only if they are good. */
 void parse_arguments(const struct argp *argp, int argc, char **argv, void *input);

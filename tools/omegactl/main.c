@@ -18,6 +18,8 @@ static const struct command {
 	{ "info", cmd_info, "Describe a fabric" },
 	{ "stats", cmd_stats, "Show the shared fabric's counters and users" },
 	{ "run", cmd_run, "Run a command on a shared fabric of its own" },
+	{ "exec", cmd_exec, "Run a command on one of a fabric's hosts" },
+	{ "top", cmd_top, "Watch a shared fabric's rates, queues and users" },
 	{ "list", cmd_list, "List the shared fabrics" },
 	{ "route", cmd_route, "Claim circuits in order, explain each, and release them" },
 	{ "hold", cmd_hold, "Keep circuits while a command runs" },

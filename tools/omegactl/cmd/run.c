@@ -4,6 +4,7 @@
 
 #include "fabric/child.h"
 #include "fabric/target.h"
+#include "hosts/hosts.h"
 #include "parse/preset.h"
 #include "parse/values.h"
 
@@ -11,6 +12,7 @@
 
 struct config {
 	struct network_options network;
+	struct hosts hosts;
 	const char *name;
 	const char *mbps;
 };
@@ -27,6 +29,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &config->network;
+		state->child_inputs[1] = &config->hosts;
 		break;
 	case KEY_NAME:
 		config->name = parse_fabric_name("--name", arg);
@@ -42,6 +45,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
+static struct argp_child children[] = { { .argp = &network_argp }, {}, {} };
+
 static const struct argp argp = {
 	.options = (const struct argp_option[]) {
 		{ "name", KEY_NAME, "NAME", 0, "The fabric's name (default: a free one)", 1 },
@@ -53,7 +58,7 @@ static const struct argp argp = {
 	.args_doc = "-- COMMAND...",
 	.doc =
 		"Run a command on a shared fabric of its own.\vOMEGA_FABRIC names the fabric to the command, and only its user may join it. The output and exit status are the command's. Whatever it leaves running is killed a second after it ends, and the fabric goes with its last user.",
-	.children = (const struct argp_child[]) { { .argp = &network_argp }, {} },
+	.children = children,
 };
 
 static uint32_t choose_mbps(const struct config *config)
@@ -70,14 +75,18 @@ int cmd_run(int argc, char **argv)
 	struct child child;
 	int status;
 
+	children[1].argp = hosts_argp();
 	parse_arguments(&argp, child_split(&child, argc, argv), argv, &config);
 	if (!child.argv)
 		die("give a command to run, as in: omegactl run --ports 16 -- ./test.sh");
 	child.is_job = true;
+	hosts_choose(&config.hosts, &config.network);
 	target_create(&target, &config.network, config.name, choose_mbps(&config));
+	hosts_start(&config.hosts, &target);
 
 	child_defer_signals(&child);
 	status = child_run(&child);
+	hosts_end(&config.hosts, &target);
 
 	free(config.network.faults);
 	target_close(&target);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "fabric/target.h"
+#include "hosts/traffic.h"
 #include "output/names.h"
 #include "output/output.h"
 
@@ -183,8 +184,10 @@ int cmd_stats(int argc, char **argv)
 	}
 	if (circuits)
 		out_circuits(target.wiring, circuits, &users);
-	if (out_format != FORMAT_CSV)
+	if (out_format != FORMAT_CSV) {
+		out_hosts(&target);
 		out_users(&target, &users);
+	}
 	if (links)
 		out_links(target.wiring, links);
 	out_end();
