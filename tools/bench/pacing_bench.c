@@ -112,8 +112,8 @@ int main(void)
 	measure("claim, send, release: slower of two apart", apart, 2, 65536, false,
 		LINK_MBPS, 0.95);
 	measure("claim, send, release: slower of two on a link", sharing, 2, 65536, false,
-		LINK_MBPS, 0.35);
+		LINK_MBPS / 2.0, 0.95);
 	measure("claim, send, release: slowest of 16 to a port", crowd, MOST, 65536, false,
-		(double)LINK_MBPS / MOST, BENCH_NONE);
+		(double)LINK_MBPS / MOST, 0.9);
 	return 0;
 }

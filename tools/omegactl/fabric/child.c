@@ -6,8 +6,6 @@
  */
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -81,26 +79,23 @@ static int shell_status(int status)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
 }
 
-/* In a child of fork_tied(): a pipe whose other end only its parent has. */
-static int lifeline = -1;
+/* In a child of fork_tied(), the process that forked it. */
+static pid_t parent;
 
-/* getppid() could not tell the first process of a pid namespace. */
 static bool is_orphan(void)
 {
-	return poll(&(struct pollfd) { .fd = lifeline }, 1, 0) > 0;
+	return getppid() != parent;
 }
 
 /* A fork() whose child gets the signal @number when its parent dies. */
 static pid_t fork_tied(const struct child *child, int number)
 {
-	int ends[2];
-	const pid_t pid = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	const pid_t self = getpid(), pid = fork();
 
 	if (pid < 0)
 		cannot_run(child->argv[0]);
-	close(ends[!pid]);
 	if (!pid) {
-		lifeline = ends[0];
+		parent = self;
 		prctl(PR_SET_PDEATHSIG, number);
 		if (is_orphan())
 			_exit(STATUS_CANNOT_RUN);
@@ -188,8 +183,6 @@ static __noreturn void keep(const struct child *child)
 	int status;
 
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	if (child->prepare)
-		child->prepare(child->context);
 	command = fork_tied(child, SIGKILL);
 	if (!command) {
 		sigprocmask(SIG_SETMASK, &child->old_mask, NULL);

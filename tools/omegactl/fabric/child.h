@@ -11,9 +11,6 @@
 struct child {
 	char **argv;		/* NULL if there is no command */
 	bool is_job;		/* what it starts ends with it, even if nobody is killed */
-	/* NULL, or what to do first in the process that will be the command's parent. */
-	void (*prepare)(void *context);
-	void *context;
 	sigset_t old_mask;
 };
 

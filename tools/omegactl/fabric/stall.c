@@ -76,6 +76,14 @@ static struct stall for_fault(void)
 	return stall_of("a fault to be mended");
 }
 
+static bool has_faults(const struct target *target)
+{
+	struct omega_faults faults = { .size = sizeof(faults) };
+
+	return !omega_call(target->session, OMEGA_IOC_GET_FAULTS, &faults) && faults.total;
+}
+
+/* It is empty if the sender turns out not to be waiting. */
 static struct stall explain_now(const struct stall_watch *watch, const struct users *users)
 {
 	const uint32_t port = slowest_port(watch, users);
@@ -92,7 +100,8 @@ static struct stall explain_now(const struct stall_watch *watch, const struct us
 	}
 	if (watch->step == STEP_DRAIN || !users_listener(users, port))
 		return for_port(watch, users, port);
-	return for_fault();
+	/* The fabric does not list those that wait for a repair. */
+	return has_faults(watch->target) ? for_fault() : (struct stall) {};
 }
 
 struct stall stall_explain(const struct stall_watch *watch, const struct omega_deliver *outcome)

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "raw.h"
+#include "job.h"
 
 #define MORE		OMEGA_MESSAGE_MORE
 #define CONTINUES	OMEGA_MESSAGE_CONTINUES
@@ -271,6 +271,45 @@ TEST(no_message_beats_the_link_rate_even_under_signals)
 	interrupt_every(5000, SA_RESTART);
 	CHECK_EQ(put(&pair, 65536, 0), 0);
 	CHECK(seconds_now() - start >= 65536 * 8 / 32e6);
+}
+
+TEST(a_message_on_its_way_outlives_its_sender_but_not_its_listener)
+{
+	struct omega *fabric = job_start(8, 0, 8), *listener = job_listener(2, 0);
+	struct omega_drain *drain = ARG(drain);
+	struct omega *sender = job_session();
+	const double start = seconds_now();
+	struct omega_answer answer;
+
+	CHECK_EQ(omega_send(sender, hold(omega_fd(sender), 1, 2), data, 65536, DONTWAIT), 0);
+	omega_close(sender);
+	CHECK_EQ(omega_connect(fabric, &REQUEST(3, 2), OMEGA_FOREVER, &answer), 0);
+	CHECK(seconds_now() - start >= 65536 * 8 / 8e6);
+	CHECK_EQ(read(omega_fd(listener), got, sizeof(got)), 65536);
+
+	CHECK_EQ(omega_send(fabric, answer.handle, data, 65536, DONTWAIT), 0);
+	omega_close(listener);
+	listener = job_listener(2, 0);
+	CHECK_EQ(omega_call(fabric, OMEGA_IOC_DRAIN, drain), 0);
+	CHECK(drain->dropped == 1 && drain->dropped_bytes == 65536);
+	CHECK_EQ(omega_release(fabric, answer.handle), 0);
+	CHECK(!(events(omega_fd(listener)) & POLLIN));
+	CHECK_EQ(counters_of(omega_fd(fabric)).active, 0);
+}
+
+TEST(a_message_stays_in_its_own_fabric)
+{
+	const struct pair pair = make_pair(0);
+	struct omega *sender = job_start(8, 0, 0), *listener;
+	const uint64_t handle = hold(omega_fd(sender), 1, 2);
+
+	CHECK_ERRNO(omega_send(sender, handle, data, 5, 0), ECONNREFUSED);
+	listener = job_listener(2, 0);
+	CHECK_EQ(omega_send(sender, handle, data, 5, 0), 0);
+	CHECK_EQ(put(&pair, 7, 0), 0);
+	CHECK_EQ(read(pair.to, got, sizeof(got)), 7);
+	CHECK_EQ(read(omega_fd(listener), got, sizeof(got)), 5);
+	CHECK(!((events(pair.to) | events(omega_fd(listener))) & POLLIN));
 }
 
 TEST(the_rate_is_a_number_in_range)
