@@ -4,6 +4,7 @@
 
 #include "fabric/child.h"
 #include "output/damage.h"
+#include "output/explain.h"
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/values.h"
@@ -101,9 +102,16 @@ static void clear(struct target *target, const struct omega_fault *faults, uint3
 		count = target->fault_count;
 	}
 	for (uint32_t i = 0; i < count; i++) {
+		const struct name name = name_fault(target->wiring, &faults[i]);
+		const struct omega_fault cause = faults[i].kind == OMEGA_FAULT_LINK ?
+						 fault_behind(target, faults[i].index) : faults[i];
+
 		if (target_has_fault(target, &faults[i])) {
-			note("%s stays broken", name_fault(target->wiring, &faults[i]).text);
+			note("%s stays broken", name.text);
 			any_left = true;
+		} else if (target_has_fault(target, &cause)) {
+			note("%s stays broken, because its switch %s is", name.text,
+			     name_fault(target->wiring, &cause).text);
 		}
 	}
 	if (any_left)

@@ -10,8 +10,7 @@
 #include "output/names.h"
 #include "output/output.h"
 
-/* The broken switch that @link leaves, if there is one, or else the link. */
-static struct omega_fault fault_behind(const struct target *target, uint32_t link)
+struct omega_fault fault_behind(const struct target *target, uint32_t link)
 {
 	const struct omega_wiring *wiring = target->wiring;
 	const uint32_t ports = wiring->network.ports;

@@ -10,6 +10,9 @@ struct verdict {
 	char text[96];
 };
 
+/* The broken switch that @link leaves, if there is one, or else the link. */
+struct omega_fault fault_behind(const struct target *target, uint32_t link);
+
 /* "granted", "blocked at A1.0 by 0:3", and so on. */
 struct verdict verdict(const struct target *target, const struct omega_answer *answer);
 

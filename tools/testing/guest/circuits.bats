@@ -86,8 +86,9 @@ teardown() {
 	wait "$first" || true
 	has "$(omegactl fault list --json)" '"faults":["B1","C4"]'
 
-	run -0 omegactl fault clear B1
-	has "$output" 'B1 stays broken' "(pid $started, omegactl) holds 2 faults"
+	run -0 omegactl fault clear B1 B1.0
+	has "$output" 'B1 stays broken' 'B1.0 stays broken, because its switch B1 is' \
+		"(pid $started, omegactl) holds 2 faults"
 	[[ $output != *'C4 stays'* ]]
 	omegactl fault add A1 >/dev/null
 	run -0 omegactl fault clear --json
