@@ -56,6 +56,16 @@ static const struct argp_option options[] = {
 	{}
 };
 
+static __noreturn void merge(const struct argp_state *state)
+{
+	for (int i = 1; i < state->argc; i++)
+		if (i == 1 ? state->next != 2 : !strncmp(state->argv[i], "--", 2))
+			die("--merge takes only files, and keeps their format;\n"
+			    "write: omegactl sweep --merge FILE...");
+	shards_merge(state->argv + 2, state->argc - 2);
+	exit(STATUS_DONE);
+}
+
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct sweep *sweep = state->input;
@@ -73,11 +83,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		sweep->sharded = true;
 		return 0;
 	case KEY_MERGE:
-		for (int i = 1; i < state->argc; i++)
-			if (i == 1 ? state->next != 2 : !strncmp(state->argv[i], "--", 2))
-				die("--merge takes only files, and keeps their format: omegactl sweep --merge FILE...");
-		shards_merge(state->argv + 2, state->argc - 2);
-		exit(STATUS_DONE);
+		merge(state);
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}

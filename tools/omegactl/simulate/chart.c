@@ -73,7 +73,9 @@ static struct range find_range(const struct chart *chart, unsigned int series)
 {
 	struct range range = NO_VALUES;
 
-	for (const struct curve *curve = chart->curves; curve < chart->curves + MAX_CURVES; curve++) {
+	for (unsigned int number = 0; number < MAX_CURVES; number++) {
+		const struct curve *curve = &chart->curves[number];
+
 		for (uint32_t i = 0; i < curve->count; i++) {
 			const struct sample *sample = &curve->samples[i];
 			const bool is_x = series == MAX_SERIES;
@@ -261,7 +263,8 @@ static unsigned int list_entries(const struct chart *chart, struct entry *entrie
 /* Each entry is a plot of its own with nothing in it, so that it stands just where it is put. */
 static void write_entry(struct gnuplot *gnuplot, const struct entry *entry, double x, double y)
 {
-	fprintf(gnuplot->script, "set key at screen %g, %g left top Left reverse samplen 3\n", x, y);
+	fprintf(gnuplot->script, "set key at screen %g, %g left top Left reverse samplen 3\n", x,
+		y);
 	fprintf(gnuplot->script, "plot [0:1] [0:1] keyentry with %s", entry->style);
 	gnuplot_string(gnuplot, " title ", entry->label, ", 2 notitle\n");
 }
@@ -289,8 +292,8 @@ void chart_write(const struct chart *chart, struct gnuplot *gnuplot, const char 
 				  SAMPLE_WIDTH + LETTER_WIDTH * strlen(entries[i].label));
 	abreast = MAX((WIDTH - Y_AXIS_SPACE) / entry_width, 1);
 	/* Curves of one colour go under one another. */
-	if (chart->hues > 1 && chart->hues <= abreast && count > abreast)
-		abreast = chart->hues;
+	while (count > abreast && count > chart->hues + THEORIES && chart->hues % abreast)
+		abreast--;
 	legend = howmany(count, abreast) * LINE_HEIGHT + MARGIN / 2;
 	height = MAX(HEIGHT, top + down * PANEL_HEIGHT + legend);
 	panel_width = (WIDTH - MARGIN) / across;

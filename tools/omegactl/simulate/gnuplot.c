@@ -70,7 +70,8 @@ void gnuplot_terminal(struct gnuplot *gnuplot, const char *file, int width, int 
 		fprintf(gnuplot->script, "pdfcairo size %gin,%gin fontscale 0.55 linewidth 1.4",
 			width / 100.0, height / 100.0);
 	else if (!strcasecmp(format, ".png"))
-		fprintf(gnuplot->script, "pngcairo size %d,%.0f fontscale %g linewidth %g pointscale %g",
+		fprintf(gnuplot->script,
+			"pngcairo size %d,%.0f fontscale %g linewidth %g pointscale %g",
 			SLIDE_WIDTH, zoom * height, 0.8 * zoom, zoom, zoom);
 	else
 		fprintf(gnuplot->script, "svg size %d,%d", width, height);

@@ -166,7 +166,7 @@ static void refuse_grouped(const struct grid *grid, enum option_id id)
 		return;
 	if (id == OPT_PORTS ? powerof2(value) && value <= OMEGA_MAX_PORTS :
 			      value <= (option->per_port ? most_ports(grid) : option->max))
-		die("%s: '%s' is ambiguous: its commas may part values, or group the digits of %" PRIu64 ";\n"
+		die("%s: '%s' is ambiguous: it may be a list, or the number %" PRIu64 ";\n"
 		    "write a number without commas, and a list with a space after each, in quotes",
 		    option->flag, axis->grouped, value);
 }

@@ -47,7 +47,7 @@ static const char *needs_flows(const struct settings *s)
 static const char *needs_no_flows(const struct settings *s)
 {
 	if (s->of[OPT_FLOWS].set)
-		return "does not apply with --flows, which says who sends how much to whom; --flows-scale multiplies its rates";
+		return "does not apply with --flows, whose rates --flows-scale multiplies";
 	return needs_no_trace(s);
 }
 
@@ -94,8 +94,6 @@ static const char *needs_delivery(const struct settings *s)
 		return "does not apply to --flow wormhole, which has no mirror network for replies";
 	if (s->of[OPT_QUEUEING].number == QUEUEING_DAMQ)
 		return "does not apply to --queueing damq, which has no mirror network for replies";
-	if (s->of[OPT_PLANES].number > 1)
-		return "does not apply to several --planes, which have no mirror network for replies";
 	return needs_no_trace(s);
 }
 

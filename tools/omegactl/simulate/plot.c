@@ -121,7 +121,8 @@ static void choose_x(struct plot *plot, const char *name, const struct record *r
 		return;
 	}
 	if (!grid->swept_count)
-		die("--plot needs --interval, or in a sweep an option with several values, such as --load 0.1:0.9:0.1");
+		die("--plot needs --interval, or a sweep over several values,\n"
+		    "such as --load 0.1:0.9:0.1");
 	plot->along = choose_along(grid);
 	plot->x = name ? column_find("--plot-x", name, record) : plot->along;
 	if (plot->x >= OPTIONS) {
@@ -178,7 +179,8 @@ static void choose_y(struct plot *plot, const char *names, const struct record *
 
 	for (unsigned int i = 0; i < y.count; i++) {
 		if (plot->intervals && y.items[i] <= FIRST_CELL)
-			die("--plot-y: with --interval, name a column of its table, such as accepted or cold_network_latency");
+			die("--plot-y: with --interval, name a column of its table,\n"
+			    "such as accepted or cold_network_latency");
 		if (y.items[i] < OPTIONS)
 			die("--plot-y: %s is an option; name a result, such as accepted",
 			    sim_options[y.items[i]].key);
@@ -308,11 +310,10 @@ static void add_intervals(struct plot *plot, struct curve *curve, struct record 
 	const struct omega_sim *sim = &record->run->sim;
 
 	for (uint32_t i = 0; i < plot->intervals->rows(record->run); i++) {
-		const uint64_t from = i * sim->interval;
+		const double from = i * sim->interval, to = fmin(from + sim->interval, sim->cycles);
 
 		plot->intervals->fill(&record->row, record->run, i);
-		add_sample(plot, curve, (from + fmin(from + sim->interval, sim->cycles)) / 2, record,
-			   shift);
+		add_sample(plot, curve, (from + to) / 2, record, shift);
 	}
 }
 
@@ -395,8 +396,8 @@ static void place_curve(const struct chart *chart, struct curve *curve)
 			curve->samples[i].x = i;
 		}
 	}
-	for (struct sample *sample = curve->samples; sample < curve->samples + curve->count; sample++)
-		sample->x = chart->ticks[(uint32_t)sample->x].x;
+	for (uint32_t i = 0; i < curve->count; i++)
+		curve->samples[i].x = chart->ticks[(uint32_t)curve->samples[i].x].x;
 	qsort(curve->samples, curve->count, sizeof(*curve->samples), compare_x);
 }
 

@@ -139,8 +139,8 @@ static void report_classes(const struct run *run)
 
 	putchar('\n');
 	if (run_is_withheld(run)) {
-		puts("The network did not settle within the work allowed, so there are no steady figures.\n"
-		     "Give a larger --cycles to run for longer, or --interval to see the course of time.");
+		puts("The network did not settle in the work allowed, so no figure is steady.\n"
+		     "Give a larger --cycles to run longer, or --interval to follow it in time.");
 		return;
 	}
 	out_table("classes");
@@ -155,7 +155,7 @@ static void report_classes(const struct run *run)
 	if (result->flags & OMEGA_SIM_SATURATED)
 		puts("The backlog keeps growing, so the wait at the source has no steady value.");
 	if (sim->cycles && !run->settled)
-		puts("The network has not settled: these figures hold only for the cycles measured.");
+		puts("The network has not settled: these figures hold only for these cycles.");
 }
 
 static void report_table(const struct run *run, const struct run_table *table)

@@ -186,8 +186,8 @@ static void check_times(const struct settings *settings)
 	if (of[OPT_HOT_UNTIL].set && of[OPT_HOT_UNTIL].number <= of[OPT_HOT_FROM].number)
 		die("--hot-until: the hot spot must end after --hot-from, where it begins");
 	for (enum option_id id = OPT_HOT_FROM; cycles && id <= OPT_HOT_UNTIL; id++)
-		if (of[id].number > cycles - (id == OPT_HOT_FROM))
-			die("%s: cycle %" PRIu64 " is past the %" PRIu64 " measured; raise --cycles",
+		if (id == OPT_HOT_FROM ? of[id].number >= cycles : of[id].number > cycles)
+			die("%s: cycle %" PRIu64 " is past the end, %" PRIu64 "; raise --cycles",
 			    sim_options[id].flag, of[id].number, cycles);
 	if (interval && howmany(cycles, interval) > OMEGA_SIM_MAX_INTERVALS)
 		die("--interval: a run has at most %u intervals, so give at least %" PRIu64,
@@ -208,6 +208,7 @@ void settings_set_cycles(struct settings *settings, uint64_t cycles)
 void settings_resolve(struct settings *settings, const char *const given[OPTIONS])
 {
 	struct setting *of = settings->of;
+	uint64_t last_named;
 
 	*settings = (struct settings){};
 	for (enum option_id id = 0; id < OPTIONS; id++) {
@@ -216,10 +217,10 @@ void settings_resolve(struct settings *settings, const char *const given[OPTIONS
 			resolve_network(settings);
 	}
 	derive(&of[OPT_SOURCES], of[OPT_PORTS].number);
+	last_named = of[OPT_HOT_UNTIL].number ?: of[OPT_HOT_FROM].number;
 	/* A run that follows the course of time has no steady state to wait for. */
 	if (of[OPT_INTERVAL].set || of[OPT_HOT_FROM].set || of[OPT_HOT_UNTIL].set)
-		derive(&of[OPT_CYCLES],
-		       MAX(USUAL_CYCLES, 2 * (of[OPT_HOT_UNTIL].number ?: of[OPT_HOT_FROM].number)));
+		derive(&of[OPT_CYCLES], MAX(USUAL_CYCLES, 2 * last_named));
 	if (of[OPT_CYCLES].set)
 		settings_set_cycles(settings, of[OPT_CYCLES].number);
 	if (of[OPT_STORAGE].set)

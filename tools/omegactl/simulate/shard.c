@@ -122,8 +122,8 @@ static struct point *find_point(struct merge *merge, const struct place *place, 
 
 	point = &merge->points[number - 1];
 	if (point->rows && (point != merge->last || point->rows == point->rows_wanted))
-		place_die(place, "shard %u/%u is repeated: point %u is in %s already", shard->number,
-			  shard->count, number, point->path);
+		place_die(place, "shard %u/%u is repeated: point %u is in %s already",
+			  shard->number, shard->count, number, point->path);
 	point->rows++;
 	point->rows_wanted = shard->rows;
 	point->path = place->name;

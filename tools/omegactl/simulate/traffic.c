@@ -12,7 +12,7 @@
 #include "run.h"
 
 /* Rates that were rounded to seven places or more may add up to a little over 1. */
-#define RATE_SLACK 1e-6
+#define RATE_SLACK 0.000001
 
 /*
  * A trace, flows or a table of destinations, kept until exit: a pipe can be read
@@ -141,7 +141,7 @@ static void require_shares(const struct input *input, double scale)
 	/* The largest scale that fits, rounded down to three digits. */
 	unit = fmax(pow(10, floor(log10(1 / most)) - 2), 1.0 / OMEGA_SIM_ONE);
 	if (unit * most > 1)
-		die("%s: source %u sends %g in all; give the rates as shares of a link, from 0 to 1",
+		die("%s: source %u sends %g in all; give rates as shares of a link, from 0 to 1",
 		    input->text, busiest, most);
 	die("%s: source %u sends %g in all, and a rate is a share of its link, from 1e-9 to 1;\n"
 	    "--flows-scale %g makes the busiest source fill its link",

@@ -22,6 +22,29 @@ study() {
 			else .saturated and (.accepted / $bound | near(1; 0.04)) end)'
 }
 
+@test "tree saturation sets in at once, and outlasts its hot spot" {
+	study onset | holds '.[0].intervals |
+		def during($from; $to): map(select(.cycle >= $from and .cycle < $to));
+		def mean(f): map(f) | add / length;
+		(during(0; 1000) | mean(.network_latency)) as $normal |
+		(during(0; 1000) | all(.accepted | near(0.4; 0.02))) and
+		(during(1200; 2500) | all(.network_latency > 3 * $normal) and
+			mean(.accepted) < 0.75 * 0.4 and mean(.bystanders.accepted) < 0.33) and
+		(during(2800; 3300) | all(.accepted > 0.5)) and
+		(during(1100; 4100) | all(.network_latency > 1.25 * $normal)) and
+		(during(5500; 6000) | all(.network_latency < 1.1 * $normal))'
+}
+
+@test "for 256 cores, banks buy more than planes" {
+	study planes | holds 'INDEX("\(.network.ports)x\(.options.planes)") |
+		([.["256x1", "1024x1", "256x4", "1024x2", "1024x4"].accepted] as $got |
+			all(range(5); . as $i |
+				$got[$i] | near([0.332, 0.694, 0.535, 0.790, 0.845][$i]; 0.005))) and
+		(map_values(.cost.crosspoints) | .["256x1"] == 4 * 64 * 16 and
+			.["1024x1"] == 5 * .["256x1"] and .["256x4"] == 4 * .["256x1"] and
+			.["1024x4"] < 256 * 1024 / 3)'
+}
+
 @test "bystanders keep their load on the Butterfly, and lose it behind queues" {
 	study bystanders | holds 'group_by(.options.machine) | map(map(.bystanders.accepted)) |
 		(.[0] | length == 9 and all(near(0.3; 0.01))) and

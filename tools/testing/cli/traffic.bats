@@ -93,7 +93,7 @@ setup() {
 	for option in --flows=flows --burst=2 --interval=5 --hot-from=1; do
 		refused 'does not apply to --trace' sim --trace trace "$option"
 	done
-	for option in --flow=wormhole --queueing=damq --planes=2; do
+	for option in --flow=wormhole --queueing=damq; do
 		refused 'no mirror network' sim --memory "$option"
 	done
 	refused 'only to --flow wormhole' sim --lanes 2
