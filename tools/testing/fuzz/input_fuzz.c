@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Fuzzes omegactl's parsers. The first byte picks the network and the second the
- * parser; the rest is its text. Whatever is accepted must be valid, and requests
+ * Fuzzes omegactl's parsers. The first byte picks the network and --header, and the
+ * second the parser; the rest is its text.
+ * Whatever is accepted must be valid, and requests
  * must read back the same from their printed names.
  */
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,7 +21,11 @@
 
 static const struct omega_network networks[] = {
 	{ 8, 2, 0, 0 }, { 2, 2, 0, 0 }, { 16, 2, 1, 0 }, { 32, 4, 2, 0 }, { 1024, 16, 1, 0 },
+	{ 4, 2, 0, 0 },
 };
+
+static const char *const headers[] = { NULL, NULL, NULL, "dst,-,src,cycle,rate,length,request" };
+static const char *header;
 
 static void require(bool condition)
 {
@@ -32,7 +38,7 @@ static void require(bool condition)
  * the tool, so what the parser had allocated is tracked and freed.
  */
 static jmp_buf refused;
-static __thread void *live[32];
+static __thread void *live[256];
 
 /* The sanitizer calls this from free() and realloc(). */
 void __sanitizer_free_hook(const void *memory)
@@ -109,7 +115,7 @@ char *xasprintf(const char *format, ...)
 static struct request_list load(enum request_origin origin, const char *text,
 				const struct omega_wiring *wiring)
 {
-	struct request_options options = {};
+	struct request_options options = { .header = origin == FROM_FILE ? header : NULL };
 	struct request_list list;
 
 	requests_add(&options, origin, text);
@@ -122,7 +128,7 @@ static bool must_accept;
 static void check_requests(enum request_origin origin, const char *text,
 			   const struct omega_wiring *wiring)
 {
-	const struct request_list list = load(origin, text, wiring);
+	struct request_list list = load(origin, text, wiring);
 
 	must_accept = true;
 	for (uint32_t i = 0; i < list.count; i++) {
@@ -143,22 +149,38 @@ static void check_requests(enum request_origin origin, const char *text,
 		again = load(FROM_ARGUMENT, name.text, wiring);
 		require(again.count == length &&
 			!memcmp(again.items, &list.items[i], length * sizeof(*again.items)));
-		free(again.items);
+		requests_free(&again);
 	}
-	free(list.items);
+	requests_free(&list);
 }
 
 static void check_trace(const struct omega_wiring *wiring)
 {
 	size_t count;
-	struct omega_sim_packet *packets = trace_load("-", NULL, wiring, &count);
+	struct omega_sim_packet *packets = trace_load("-", header, wiring, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		require((packets[i].src | packets[i].dst) < wiring->network.ports);
 		require(packets[i].cycle < OMEGA_SIM_MAX_TRACE_CYCLE);
+		require(packets[i].length <= OMEGA_SIM_MAX_TRACE_LENGTH && !packets[i].pad);
 		require(!i || packets[i - 1].cycle <= packets[i].cycle);
 	}
 	free(packets);
+}
+
+static void check_flows(const struct omega_wiring *wiring)
+{
+	const uint32_t ports = wiring->network.ports;
+	size_t count;
+	struct flow *flows = flows_load("-", header, wiring, &count);
+
+	require(count);
+	for (const struct flow *flow = flows; flow < flows + count; flow++) {
+		require((flow->src | flow->dst) < ports && flow->rate > 0 && isfinite(flow->rate));
+		require(flow == flows ||
+			flow[-1].src * ports + flow[-1].dst < flow->src * ports + flow->dst);
+	}
+	free(flows);
 }
 
 static void check_faults(const char *text, const struct omega_wiring *wiring)
@@ -186,7 +208,7 @@ static void check_fraction(const char *text)
 
 static void run_parser(uint8_t choice, const char *text, const struct omega_wiring *wiring)
 {
-	switch (choice % 8) {
+	switch (choice % 10) {
 	case 0:
 		check_requests(FROM_FILE, "-", wiring);
 		break;
@@ -209,6 +231,13 @@ static void run_parser(uint8_t choice, const char *text, const struct omega_wiri
 	case 6:
 		parse_seconds("--wait", text);
 		break;
+	case 7:
+		check_flows(wiring);
+		break;
+	case 8:
+		/* From a file, --switches uses memory that is not tracked here. */
+		check_requests(FROM_SWITCHES, strchr(text, '@') ? "" : text, wiring);
+		break;
 	default:
 		require(parse_count("--cycles", text, 1, 1000) - 1 < 1000);
 	}
@@ -230,6 +259,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	require(pwrite(STDIN_FILENO, data + 2, size - 2, 0) == (ssize_t)size - 2);
 	text = strndup((const char *)data + 2, size - 2);
 
+	header = headers[data[0] / ARRAY_SIZE(networks) % ARRAY_SIZE(headers)];
 	must_accept = false;
 	if (setjmp(refused)) {
 		require(!must_accept);
