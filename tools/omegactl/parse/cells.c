@@ -30,11 +30,6 @@ static bool ends_cell(char c, char separator)
 	return separator == BY_BLANKS ? is_blank(c) : c == separator;
 }
 
-static bool is_padding(char c)
-{
-	return !is_digit(c) && (is_blank(c) || is_quote(c) || is_separator(c));
-}
-
 static void add_cell(struct cells *cells, struct word cell)
 {
 	if (cells->count == cells->capacity && cells->count < MAX_CELLS) {
@@ -50,6 +45,25 @@ static void add_cell(struct cells *cells, struct word cell)
 	}
 }
 
+/* The cell from @first on, without its padding. Leaves *@next at the separator after it. */
+static struct word take_cell(const char **next, const char *first, const char *end, char separator)
+{
+	const char *last;
+
+	while (first < end && *first == ' ')
+		first++;
+	last = first < end && *first == '"' ? closing_quote(first, end) : first;
+	while (last < end && !ends_cell(*last, separator))
+		last++;
+	*next = last;
+
+	while (last > first && (is_blank(last[-1]) || is_quote(last[-1]) || is_separator(last[-1])))
+		last--;
+	while (first < last && (is_blank(*first) || is_quote(*first)))
+		first++;
+	return (struct word){ first, last - first };
+}
+
 void cells_split(struct cells *cells, struct word text, char separator)
 {
 	const bool keeps_empty = separator != BY_ANY && separator != BY_BLANKS;
@@ -59,22 +73,16 @@ void cells_split(struct cells *cells, struct word text, char separator)
 	cells->used = 0;
 	cells->filled = 0;
 	for (const char *at = text.text; at <= end; at++) {
-		const char *first, *last;
+		struct word cell = { .text = at };
 
-		while (at < end && *at == ' ')
+		/* Most cells are plain numbers. */
+		while (at < end && is_digit(*at))
 			at++;
-		first = at;
-		if (at < end && *at == '"')
-			at = closing_quote(at, end);
-		while (at < end && (is_digit(*at) || !ends_cell(*at, separator)))
-			at++;
-
-		for (last = at; last > first && is_padding(last[-1]);)
-			last--;
-		while (first < last && (is_blank(*first) || is_quote(*first)))
-			first++;
-		if (first < last || keeps_empty)
-			add_cell(cells, (struct word){ first, last - first });
+		cell.length = at - cell.text;
+		if (at < end && *at != separator)
+			cell = take_cell(&at, cell.text, end, separator);
+		if (cell.length || keeps_empty)
+			add_cell(cells, cell);
 	}
 }
 
@@ -127,7 +135,13 @@ bool cell_ungroup(struct word cell, char separator, struct digits *digits)
 
 static bool is_cell_error(const char *at)
 {
-	return *at == '#' && listed(CELL_ERRORS, (struct word){ at + 1, strcspn(at + 1, PADDING) });
+	struct word error = { at + 1, 0 };
+
+	if (*at != '#')
+		return false;
+	while (!strchr(PADDING "#", error.text[error.length]))
+		error.length++;
+	return listed(CELL_ERRORS, error);
 }
 
 const char *line_comment(const char *line)

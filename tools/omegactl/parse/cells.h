@@ -22,7 +22,10 @@ struct cells {
 };
 
 /* Only the shape of a row with @width cells. */
-#define CELLS(width) ((const struct cells){ .count = (width), .used = (width), .filled = (width) })
+static inline struct cells cells_shape(unsigned int width)
+{
+	return (struct cells){ .count = width, .used = width, .filled = width };
+}
 
 void cells_split(struct cells *cells, struct word text, char separator);
 /* Splits @text at the first separator that gives @least cells, and returns that. */

@@ -85,13 +85,21 @@ static void read_text(struct dests *dests, const char *text)
 static bool is_title(const struct place *place, const char *line)
 {
 	static const struct schema schema = { .first = COLUMN_SRC, .last = COLUMN_DST };
+	const char *const rest = after_name(line);
+	const size_t digits = strspn(rest, "0123456789");
+	const struct word text = whole_word(rest);
+	const struct cells column = cells_shape(1);
 	struct header header;
 
-	if (!has_prose(whole_word(after_name(line))))
+	if (digits && is_separator(rest[digits]))
 		return false;
-	if (header_read(&header, &schema, whole_word(line), &CELLS(1)) &&
+	if (!has_prose(text) && (has_number(text) || strcasestr(rest, "all") ||
+				 !rest[strspn(rest, "-()[]{} " SEPARATORS)]))
+		return false;
+	if (header_read(&header, &schema, whole_word(line), &column) &&
 	    header.cell[COLUMN_SRC] != NO_CELL && !header.wordy)
-		place_die(place, "--dests lists destinations, not sources; give rows of SRC DST to -f");
+		place_die(place,
+			  "--dests lists destinations, not sources; give rows of SRC DST to -f");
 	if (header_read(&header, &schema, whole_word(line), NULL) && header.understood &&
 	    !header.wordy && header.separator)
 		place_die(place, "this is the header of a request file; give the file to -f");
@@ -201,7 +209,8 @@ void dests_read(struct notation *parser, const char *text)
 	      !counts_up(&dests, dests.count))))
 		place_die(parser->place,
 			  "this could be two-row notation for %u sources, but there are %u ports;\n"
-			  "set --ports, or if it is one list, write it on one line", dests.width, ports);
+			  "set --ports, or if it is one list, write it on one line",
+			  dests.width, ports);
 	if (dests.rows > 2 && dests.width == 2)
 		place_die(parser->place,
 			  "these could be rows of SRC DST; give those to -f, or write a list on one line");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Files of flows: rows of SRC DST RATE, or a matrix with a row for each source. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,6 @@ static double to_rate(const struct place *place, struct word word, bool percent)
 {
 	struct excerpt text = excerpt(word);
 	char *comma = strchr(text.text, ',');
-	struct digits digits;
 	struct word unit;
 	double rate;
 
@@ -41,14 +41,14 @@ static double to_rate(const struct place *place, struct word word, bool percent)
 		return word.text[0] - '0';
 	if (!word.length)
 		place_die(place, "a rate is missing; write 0 for none");
-	if (comma && cell_ungroup(word, ',', &digits))
-		place_die(place, "'%s' could be %s or a fraction; write it in plain digits, or with a point",
-			  text.text, digits.text);
-	if (comma)
+	if (comma) {
+		refuse_lone_mark(place, word, "rate");
 		*comma = '.';
+	}
 	if (!read_real(text.text, &rate, &unit) || !isfinite(rate) ||
 	    (unit.length && !listed("%", unit)))
-		place_die(place, "'%s' is not a rate; give a share of a link, as in 0.3 or 30%%, or 0 for none",
+		place_die(place,
+			  "'%s' is not a rate; give a share of a link, as in 0.3 or 30%%, or 0 for none",
 			  excerpt(word).text);
 	return unit.length || percent ? from_percent(rate) : rate;
 }
@@ -138,7 +138,8 @@ static void read_matrix_row(struct reader *reader)
 	if (!src)
 		reader->labels = cells->used > ports;
 	if (!cells_span(cells, reader->labels + ports))
-		place_die(place, "this row has %u cell%s, but a row of this matrix has %u; make them match",
+		place_die(place,
+			  "this row has %u cell%s, but a row of this matrix has %u; make them match",
 			  cells->used, plural(cells->used), reader->labels + ports);
 	if (src == ports)
 		place_die(place, "the matrix has more rows than the %u ports;\n"
@@ -146,7 +147,8 @@ static void read_matrix_row(struct reader *reader)
 			  ports, ports - 1);
 	if (reader->labels && !is_label_of(cells->word[0], src))
 		place_die(place, "this row has a cell too many, or the wrong label;\n"
-			  "number the rows and columns from 0 to %u in order, or not at all", ports - 1);
+			  "number the rows and columns from 0 to %u in order, or not at all",
+			  ports - 1);
 
 	for (uint32_t dst = 0; dst < ports; dst++)
 		add_flow(reader, src, dst, cells->word[reader->labels + dst]);
@@ -160,12 +162,12 @@ static void merge_flows(struct reader *reader)
 
 	if (!reader->in_order)
 		qsort(reader->flows, reader->count, sizeof(*last), compare_flows);
-	for (const struct flow *flow = last + 1; flow < reader->flows + reader->count; flow++)
+	for (const struct flow *flow = last + 1; flow < reader->flows + reader->count; flow++) {
 		if (flow->src != last->src || flow->dst != last->dst)
 			*++last = *flow;
-		else if (!isfinite(last->rate += flow->rate))
-			die("the rates from %u to %u add up to more than any number; scale them down",
-			    last->src, last->dst);
+		else
+			last->rate = fmin(last->rate + flow->rate, DBL_MAX);
+	}
 	reader->count = last + 1 - reader->flows;
 }
 
@@ -187,7 +189,8 @@ struct flow *flows_load(const char *path, const char *header, const struct omega
 	table_close(table);
 
 	if (table->is_matrix && reader.sources < ports)
-		die("%s has %u row%s of %u rates; " MATRIX_OR_ROWS ",\nor name its columns with --header",
+		die("%s has %u row%s of %u rates; " MATRIX_OR_ROWS ",\n"
+		    "or name its columns with --header",
 		    name, reader.sources, plural(reader.sources), ports, ports, ports);
 	if (!table->is_matrix && !table->headers && table->rows == 3 && reader.ports_named < 2)
 		die("%s is ambiguous: it could be three flows, or a matrix of 3 by 3;\n"

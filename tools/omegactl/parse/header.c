@@ -20,14 +20,16 @@ static const struct {
 	[COLUMN_DST] = { "dst dest destination destinations output outputs receiver target sink",
 			 "to out d" },
 	[COLUMN_RATE] = { "rate load share", "" },
-	[COLUMN_LENGTH] = { "length len" },
-	[COLUMN_PATH] = { "path" },
-	[COLUMN_REQUEST] = { "request" },
+	[COLUMN_LENGTH] = { "length len", "" },
+	[COLUMN_PATH] = { "path", "" },
+	[COLUMN_REQUEST] = { "request", "" },
 };
 
 /* Words that leave a name as plain as it is alone. */
 #define QUALIFIERS		"port ports node id number no address addr injection"
 #define LENGTH_QUALIFIERS	"packet pkt message msg in cycles flits"
+/* Words that join two others, and head no column between them. */
+#define LINKS			"and by for in is of on per the with"
 
 enum plainness {
 	UNNAMED,
@@ -44,29 +46,20 @@ struct naming {
 
 static const struct naming unnamed = { COLUMNS, UNNAMED };
 
-static bool is_noun(struct word word)
-{
-	for (enum column column = 0; column < COLUMNS; column++)
-		if (listed(names[column].nouns, word))
-			return true;
-	return false;
-}
-
 /* Takes the next word off @text. A capital starts one, as in srcRank and CPUSource. */
 static struct word take_word(struct word *text)
 {
-	const struct word run = take_letters(text);
-	size_t length = 1;
+	const char *const end = text->text + text->length;
+	const char *first = text->text, *last;
 
-	if (!run.length || is_noun(run))
-		return run;
-	for (const unsigned char *c = (const unsigned char *)run.text + 1; length < run.length;
-	     length++, c++)
-		if (isupper(*c) && (islower(c[-1]) || (length + 1 < run.length && islower(c[1]))))
+	while (first < end && !is_letter(*first))
+		first++;
+	for (last = first; last < end && is_letter(*last); last++)
+		if (last > first && isupper(*last) &&
+		    (islower(last[-1]) || (last + 1 < end && islower((unsigned char)last[1]))))
 			break;
-	text->text -= run.length - length;
-	text->length += run.length - length;
-	return (struct word){ run.text, length };
+	*text = (struct word){ last, end - last };
+	return (struct word){ first, last - first };
 }
 
 /* How plainly @word, which is none of @list, has one of them run together with another word. */
@@ -117,6 +110,10 @@ static struct naming name_words(const struct schema *schema, struct word text)
 	unsigned int columns = 0;
 	bool tied = false;
 	struct word word;
+
+	for (enum column column = schema->first; column <= schema->last; column++)
+		if (listed(names[column].nouns, text))
+			return (struct naming){ column, WHOLE };
 
 	while ((word = take_word(&text)).length) {
 		struct naming naming;
@@ -247,6 +244,7 @@ static struct header name_cells(const struct schema *schema, const struct cells 
 		uint64_t number;
 
 		header.numbered |= word_to_decimal(cell, &number);
+		header.linked |= !separator && i && i + 1 < header.width && listed(LINKS, cell);
 		header.ignored += cell.length && !listed("- _", cell);
 		if (naming.plainness > best[naming.column]) {
 			best[naming.column] = naming.plainness;
@@ -271,7 +269,7 @@ static struct header name_cells(const struct schema *schema, const struct cells 
 		header.ignored--;
 		/* One particle alone is no sign of a header. */
 		named += best[column] == PARTICLE ||
-			 listed(names[column].particles ?: "", cell) ? 1 : 2;
+			 listed(names[column].particles, cell) ? 1 : 2;
 	}
 	header.understood &= !tied;
 	header.rearranged |= header.width != usual.width;
@@ -392,25 +390,34 @@ enum column first_named(const struct schema *schema, struct word text)
 	return column;
 }
 
-/* The same for lists of names of one kind, which other words end if they must be @adjacent. */
-static bool lists_disorder(const struct schema *schema, struct word text, enum plainness kind,
+/* The same for names of one kind. If they must be @adjacent, another word ends their list. */
+static bool lists_disorder(const struct schema *schema, const char *text, enum plainness kind,
 			   bool adjacent)
 {
 	const unsigned int both = COLUMN_BIT(COLUMN_SRC) | COLUMN_BIT(COLUMN_DST);
 	unsigned int seen = 0;
 	bool disorder = false;
-	struct word word;
 
-	while ((word = take_word(&text)).length) {
-		const struct naming naming = name_word(schema, word);
+	while (*(text += strspn(text, " " SEPARATORS))) {
+		struct word joined = { text, strcspn(text, " " SEPARATORS) }, word;
+		bool named = false, other = false;
 
-		if (naming.plainness == kind) {
-			disorder |= seen >> naming.column > 1 && !(seen & COLUMN_BIT(naming.column));
-			seen |= COLUMN_BIT(naming.column);
-			if (disorder && (seen & both) == both)
-				return true;
-		} else if (adjacent && !listed(QUALIFIERS, word) &&
-			   !(kind == PART && listed("and then", word))) {
+		text += joined.length;
+		while ((word = take_word(&joined)).length) {
+			const struct naming naming = name_word(schema, word);
+			const unsigned int bit = COLUMN_BIT(naming.column);
+
+			if (naming.plainness == kind) {
+				disorder |= seen > bit && !(seen & bit);
+				seen |= bit;
+				named = true;
+			}
+			other |= !listed(QUALIFIERS, word) &&
+				 !(kind == PART && listed("and then", word));
+		}
+		if (disorder && (seen & both) == both)
+			return true;
+		if (adjacent && other && !named) {
 			seen = 0;
 			disorder = false;
 		}
@@ -418,7 +425,7 @@ static bool lists_disorder(const struct schema *schema, struct word text, enum p
 	return false;
 }
 
-bool lists_other_order(const struct schema *schema, struct word text, bool comment)
+bool lists_other_order(const struct schema *schema, const char *text, bool comment)
 {
 	return lists_disorder(schema, text, PART, comment) ||
 	       lists_disorder(schema, text, PARTICLE, true);

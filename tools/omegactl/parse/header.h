@@ -44,6 +44,7 @@ struct header {
 	bool names_some;
 	bool rearranged;	/* its columns are not just the usual ones, in their order */
 	bool wordy;		/* a name stands in what could be a sentence */
+	bool linked;		/* its cells are the words of one, as in "sorted by time" */
 	bool numbered;		/* it could be a row, as "src=0 dst=3" is */
 	bool percent;		/* the rates are in hundredths */
 };
@@ -68,6 +69,6 @@ enum column first_named(const struct schema *schema, struct word text);
  * Whether @text lists the source and the destination, and its columns are not in the
  * usual order. In a @comment, which may be any sentence, only neighbours make a list.
  */
-bool lists_other_order(const struct schema *schema, struct word text, bool comment);
+bool lists_other_order(const struct schema *schema, const char *text, bool comment);
 
 #endif

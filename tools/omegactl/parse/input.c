@@ -39,7 +39,8 @@ bool listed(const char *list, struct word word)
 	while (word.length && *list) {
 		const char *const end = strchrnul(list, ' ');
 
-		if ((size_t)(end - list) == word.length && !strncasecmp(list, word.text, word.length))
+		if ((size_t)(end - list) == word.length &&
+		    !strncasecmp(list, word.text, word.length))
 			return true;
 		list = end + !!*end;
 	}
@@ -134,6 +135,19 @@ bool word_to_decimal(struct word word, uint64_t *value)
 	return word.length;
 }
 
+void refuse_lone_mark(const struct place *place, struct word word, const char *noun)
+{
+	const struct excerpt shown = excerpt(word);
+	const size_t whole = strspn(shown.text, "0123456789");
+	const char *const mark = shown.text + whole;
+
+	if (whole && whole < 4 && shown.text[0] != '0' && word.length == whole + 4 &&
+	    strchr(".,", *mark) && strspn(mark + 1, "0123456789") == 3)
+		place_die(place,
+			  "'%s' is not a %s: it could be %.*s%s or a fraction; write plain digits",
+			  shown.text, noun, (int)whole, shown.text, mark + 1);
+}
+
 static bool word_to_binary(struct word word, uint64_t *value)
 {
 	uint64_t sum = 0;
@@ -175,6 +189,7 @@ uint32_t word_to_number(const struct place *place, struct word word, const char 
 	} else if (!word.length) {
 		place_die(place, "a %s is missing; give a number from 0 to %u", noun, last);
 	} else if (!word_to_decimal(word, &value)) {
+		refuse_lone_mark(place, word, noun);
 		place_die(place, "'%s' is not a %s; give a number from 0 to %u", excerpt(word).text,
 			  noun, last);
 	}

@@ -76,6 +76,9 @@ bool listed(const char *list, struct word word);
 /* Reads 12, or 12.0 or 1.2e+01 as spreadsheets write it. Too large a number is UINT64_MAX. */
 bool word_to_decimal(struct word word, uint64_t *value);
 
+/* Dies if @word is no @noun for being like 1.200, whose mark could be read in two ways. */
+void refuse_lone_mark(const struct place *place, struct word word, const char *noun);
+
 /* Reads a @noun of @bits binary digits, in decimal or binary, or dies. */
 uint32_t word_to_number(const struct place *place, struct word word, const char *noun,
 			uint32_t bits);

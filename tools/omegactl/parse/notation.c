@@ -148,7 +148,7 @@ static void add_branch(struct notation *parser, uint32_t first, uint32_t dst)
 
 static bool is_all(struct word word)
 {
-	return word.length == 3 && listed("all", word);
+	return word.length == 3 && !is_digit(word.text[0]) && listed("all", word);
 }
 
 void notation_take_destinations(struct notation *parser, uint32_t src)
@@ -435,7 +435,7 @@ static void insert_permutation(struct notation *parser)
 void notation_finish(struct notation *parser)
 {
 	if (parser->groups > 1 && parser->tuples == parser->groups)
-		die("brackets of two ports, with commas or line ends between them, could be pairs or cycles;\n"
+		die("brackets with commas or line ends between them could be pairs or cycles;\n"
 		    "write pairs as " PAIRS " or 0:5 2:1, and cycles as (0,5)(2,1)");
 	if (parser->cycles)
 		insert_permutation(parser);

@@ -40,7 +40,8 @@ void preamble_init(struct preamble *preamble, const struct schema *schema,
 		return;
 	if (!header_read(&preamble->header, schema, whole_word(header), NULL) ||
 	    !preamble->header.understood)
-		place_die(&place, "name each of %s once, in the file's order, with - for any other column",
+		place_die(&place,
+			  "name each of %s once, in the file's order, with - for any other column",
 			  schema->header);
 	note_ignored(&place, &preamble->header);
 }
@@ -51,7 +52,7 @@ bool read_header(struct header *header, const struct schema *schema, const char 
 	const char *const comment = line_comment(line);
 
 	if (comment)
-		return header_read(header, schema, whole_word(comment), row) &&
+		return header_read(header, schema, line_content(comment), row) &&
 		       header->understood && !header->numbered && !header->wordy;
 
 	/* With separators it is plainly a header, and a row that does not fit is at fault. */
@@ -86,7 +87,8 @@ static bool is_matrix_row(const struct preamble *preamble, const struct cells *r
 
 static bool has_number_in(const struct cells *row, int cell)
 {
-	return (unsigned int)cell < row->used && has_number(row->word[cell]);
+	return (unsigned int)cell < row->used && (unsigned int)cell < row->capacity &&
+	       has_number(row->word[cell]);
 }
 
 /* A row has words only in its label, or in columns that a header has named. */
@@ -124,7 +126,12 @@ static bool is_row(const struct preamble *preamble, const char *line)
 	    !has_prose((struct word){ rest, line + text.length - rest }) &&
 	    (has_number(text) || !strpbrk(rest, ")]}")))
 		return true;
-	return has_number(text) && (!has_prose(text) || is_row_with_words(preamble, text));
+	if (!has_number(text))
+		return false;
+	/* "N = 8" is a title, and "P = 1:2" a row. */
+	if (has_prose(text) || (strcspn(line, "=") < text.length && !strpbrk(rest, ":>^")))
+		return is_row_with_words(preamble, text);
+	return true;
 }
 
 static struct upper_line *copy_line(const struct place *place, struct upper_line *above)
@@ -144,7 +151,8 @@ static bool to_count(const char *line, uint64_t *count)
 	bool is_count;
 
 	cells_split(&cells, line_content(line), BY_ANY);
-	is_count = cells.count == 1 && word_to_decimal(cells.word[0], count);
+	is_count = cells.count == 1 && !is_separator(*line) &&
+		   word_to_decimal(cells.word[0], count);
 	free(cells.word);
 	return is_count;
 }
@@ -225,7 +233,7 @@ static bool title_is_header(const struct preamble *preamble, struct word text,
 	struct cells cells = {};
 	struct header header;
 
-	if (!header_read(&header, preamble->schema, text, row))
+	if (!header_read(&header, preamble->schema, text, row) || header.linked)
 		return false;
 	if (header.names_some)
 		return true;
@@ -243,14 +251,15 @@ static bool comment_is_header(const struct preamble *preamble, const char *text,
 {
 	struct header header;
 
-	if (!header_read(&header, preamble->schema, whole_word(text), row))
+	if (!header_read(&header, preamble->schema, line_content(text), row) || header.linked)
 		return false;
 	if (header.wordy || header.numbered)
 		return header.understood && header.rearranged;
 	return header.names_some;
 }
 
-static __noreturn void refuse_header(const struct preamble *preamble, const struct upper_line *line)
+static __noreturn void refuse_header(const struct preamble *preamble,
+				     const struct upper_line *line)
 {
 	const bool comment = line_comment(line->text);
 
@@ -311,12 +320,29 @@ static const struct upper_line *nearest_title(const struct preamble *preamble)
 static void refuse_other_order(const struct preamble *preamble)
 {
 	for (const struct upper_line *line = preamble->lines; line; line = line->above)
-		if (lists_other_order(preamble->schema, whole_word(line->text),
-				      line_comment(line->text)))
+		if (lists_other_order(preamble->schema, line->text, line_comment(line->text)))
 			place_die(&line->place,
 				  "this names columns in another order than the usual, but is no header for these rows;\n"
 				  "give it a cell for each of theirs, or name them as in --header %s",
 				  preamble->schema->header);
+}
+
+/* Rows under "src,dst,bytes,count" are no matrix, though there be four on four ports. */
+static bool has_port_columns(const struct preamble *preamble, const struct cells *row)
+{
+	const struct upper_line *const line = preamble->lines;
+	struct header header;
+
+	return line && row->filled > 2 &&
+	       header_read(&header, preamble->schema,
+			   line_content(line_comment(line->text) ?: line->text), row) &&
+	       !header.linked && header.cell[COLUMN_SRC] != NO_CELL &&
+	       header.cell[COLUMN_DST] != NO_CELL;
+}
+
+static bool has_second_cell(const char *line)
+{
+	return strcspn(line, ",;|") < line_content(line).length;
 }
 
 static bool starts_no_number(const struct cells *row)
@@ -352,6 +378,7 @@ bool preamble_settle(struct preamble *preamble, const struct place *place, bool 
 {
 	const struct schema *schema = preamble->schema;
 	const unsigned int width = schema_width(schema);
+	const struct cells usual = cells_shape(width);
 	const struct word text = line_content(place->text);
 	const bool notation = schema->notation && strcspn(text.text, ":>^([{") < text.length;
 	const struct upper_line *found;
@@ -363,15 +390,19 @@ bool preamble_settle(struct preamble *preamble, const struct place *place, bool 
 	found = find_header(preamble, &row, &header);
 	/* A header that fits SRC DST fits SRC:DST too. */
 	if (!found && notation)
-		found = find_header(preamble, &CELLS(width), &header);
-	*is_matrix = !found && is_matrix_row(preamble, &row);
+		found = find_header(preamble, &usual, &header);
+	*is_matrix = !found && is_matrix_row(preamble, &row) && !has_port_columns(preamble, &row);
 
-	if (!*is_matrix && !notation && starts_no_number(&row))
+	if (!found && !*is_matrix && !notation && starts_no_number(&row))
 		refuse_row(preamble, place);
 	if (!*is_matrix)
 		check_below(preamble, found, &row, !notation);
 	if (!found && !preamble->given)
 		refuse_other_order(preamble);
+	if (!found && width == 2 && row.filled == 2 && preamble->count &&
+	    has_second_cell(preamble->count->text))
+		place_die(&preamble->count->place,
+			  "this could count the rows, or be one that lacks a port; mend it, or put # before it");
 	free(row.word);
 
 	if (!preamble->given)

@@ -33,7 +33,7 @@ bool preamble_settle(struct preamble *preamble, const struct place *place, bool 
 /* Dies if the lines do not agree with the number of @rows that followed, and frees them. */
 void preamble_finish(struct preamble *preamble, unsigned long rows);
 
-/* Reads a header that stands on its own, or in a comment above rows like @row. */
+/* Whether @line, comment or not, is a header for rows like @row, or for any if that is NULL. */
 bool read_header(struct header *header, const struct schema *schema, const char *line,
 		 const struct cells *row);
 /* Reports the columns of the header at @place that will be ignored. */

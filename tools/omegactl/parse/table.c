@@ -91,14 +91,17 @@ static void adopt(struct table *table, const struct header *header)
 	memset(table->row, 0, sizeof(table->row));
 }
 
-/* Files may be joined, each with its own header. One in a comment must fit the rows above it. */
+/*
+ * Files may be joined, each with its own header. One in a comment must fit the rows
+ * above it, and have no number, as the remarks on a million rows may.
+ */
 static bool takes_header(struct table *table, const char *line)
 {
-	const struct cells row = CELLS(table->header.width);
+	const struct cells row = cells_shape(table->header.width);
 	const bool comment = line_comment(line);
 	struct header header;
 
-	if (table->is_matrix ||
+	if (table->is_matrix || (comment && has_number(whole_word(line))) ||
 	    !read_header(&header, table->preamble.schema, line, comment ? &row : NULL))
 		return false;
 	if (table->preamble.given)
@@ -119,24 +122,50 @@ static void begin(struct table *table)
 	table->separator = table->preamble.separator;
 }
 
+/* Among further columns, what is no row may still have numbers in the right cells. */
+static void check_row(const struct table *table, const char *line)
+{
+	const struct place *place = &table->input.place;
+	const struct word *first = table->cells.word;
+	bool in_quotes = false;
+
+	if (table->fits) {
+		while (!first->length && first + 1 < table->cells.word + table->cells.used)
+			first++;
+		if (!is_digit(first->text[0]) && listed("total totals", *first))
+			place_die(place, "this is a row of totals; delete it, or put # before it");
+		return;
+	}
+	for (; *line; line++)
+		in_quotes ^= *line == '"';
+	if (in_quotes)
+		place_die(place, "a quoted cell runs over a line end; keep each row on one line");
+	place_die(place, "this row has %u cell%s, but the header has %u; make them match",
+		  table->cells.used, plural(table->cells.used), table->header.width);
+}
+
 static bool take_row(struct table *table, char *line)
 {
 	const bool notation = table->preamble.schema->notation && !table->header.rearranged;
-	struct word text = { line, strcspn(line, "#%/\":>^") };
-	bool requests = false;
+	struct word text = { line, 0 };
+	bool requests = false, marked = false;
 
-	if (line[text.length]) {
-		text = line_content(line);
-		requests = notation && strcspn(line, ":>^") < text.length;
+	for (char c; (c = line[text.length]); text.length++) {
+		if (is_digit(c))
+			continue;
+		requests |= c == ':' || c == '>' || c == '^';
+		marked |= c == '#' || c == '%' || c == '/';
 	}
-	table->fits = !requests && find_columns(table, text);
+	if (marked) {
+		text = line_content(line);
+		requests = strcspn(line, ":>^") < text.length;
+	}
+	table->fits = !(notation && requests) && find_columns(table, text);
 	if (!is_digit(*line) && !(table->fits && has_number(table->row[COLUMN_SRC])) &&
 	    has_prose(text) && takes_header(table, line))
 		return false;
-	if (!table->fits && table->header.rearranged)
-		place_die(&table->input.place,
-			  "this row has %u cell%s, but the header has %u; make them match",
-			  table->cells.used, plural(table->cells.used), table->header.width);
+	if (table->header.rearranged)
+		check_row(table, line);
 	line[text.length] = '\0';
 	table->line = line;
 	table->rows++;

@@ -11,14 +11,9 @@
 static __noreturn void refuse_cycle(const struct place *place, struct word word)
 {
 	const struct excerpt shown = excerpt(word);
-	const size_t whole = strspn(shown.text, "0123456789");
-	const char *const mark = shown.text + whole;
+	const char *const mark = shown.text + strspn(shown.text, "0123456789");
 
-	if (whole && whole < 4 && shown.text[0] != '0' && word.length == whole + 4 &&
-	    strchr(".,", *mark) && strspn(mark + 1, "0123456789") == 3)
-		place_die(place,
-			  "'%s' could be %.*s%s or a fraction; write whole cycles, in plain digits",
-			  shown.text, (int)whole, shown.text, mark + 1);
+	refuse_lone_mark(place, word, "cycle");
 	if (*mark && strchr(".,eE", *mark) && !mark[strspn(mark, "0123456789.,eE+-")])
 		place_die(place,
 			  "'%s' is not a cycle: it is fractional, and time here is in whole cycles;\n"
@@ -79,11 +74,16 @@ static uint32_t to_destination(const struct table *table, const struct omega_wir
 {
 	const uint32_t ports = wiring->network.ports;
 	const struct word word = table->row[COLUMN_DST];
+	bool too_large = false;
 	uint64_t value;
 
-	if (!table->headers && word_to_decimal(word, &value) && value > ports &&
-	    (word.length != wiring->port_bits || strspn(word.text, "01") != word.length) &&
-	    word.text[0] != '0')
+	if (word.length && word.text[0] != '0' && word_to_decimal(word, &value)) {
+		if (value < ports)
+			return value;
+		too_large = value > ports && (word.length != wiring->port_bits ||
+					      strspn(word.text, "01") != word.length);
+	}
+	if (too_large && !table->headers)
 		place_die(&table->input.place,
 			  "port %s is out of range: ports run from 0 to %u on this network;\n"
 			  "set --ports, or if this column is the cycle, give --header src,dst,cycle",
@@ -174,7 +174,7 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 	if (!rows)
 		die("%s has no packets; a trace has rows of CYCLE SRC DST", table.input.place.name);
 	if (bare && !in_order && cycle_could_be_last(packets, rows, ports))
-		die("%s is ambiguous: it has no header, and its last column rises but not its first;\n"
+		die("%s is ambiguous: with no header, its last column rises but not its first;\n"
 		    "name the columns, with --header src,dst,cycle or --header cycle,src,dst",
 		    table.input.place.name);
 

@@ -210,6 +210,7 @@ setup() {
 	is "$(requests P1 = '(1,2,3)(4,5)')" "$want"
 	file_gives "$want" 'P = (1,2,3)(4,5)' 'Exercise 2\nπ=(1 2 3)\n(4 5)' 'Permutation P: (1 2 3)(4 5)'
 	is "$(requests --ports 4 --dests 'P = [2, 0, 3, 1]')" '0:2 1:0 2:3 3:1'
+	file_gives '1:2 3:4' 'R = 1:2 3:4'
 	file_refused 'file:2:|second named' 'P = (0 1)\nQ = (2 3)\n'
 }
 
@@ -247,7 +248,7 @@ setup() {
 @test "a list of destinations gives the same however it was saved" {
 	local list
 
-	for list in '0 4 2 6\n1 5 3 7' '0 4 2\n6 1 5\n3 7\n' 'dst\n0\n4\n2\n6\n1\n5\n3\n7' \
+	for list in '0 4 2 6\n1 5 3 7' '0 4 2\n6 1 5\n3 7\n' 'dst\n(id)\n0\n4\n2\n6\n1\n5\n3\n7' \
 		'Bit reversal on 8 ports\n\n0,4,2,6,1,5,3,7,' '8\n0 4 2 6 1 5 3 7' \
 		'% bitrev\n0;4;2;6; // half\n1;5;3;7' 'p = [\n0, 4, 2, 6, 1, 5, 3, 7\n]'; do
 		printf '%b' "$list" >list

@@ -38,7 +38,7 @@ setup() {
 		'Source and destination\n1 2\n3 4' '```csv\n1 2\n3 4\n```' 'My requests\n1,2\n3,4' \
 		'My requests\n1:2 3:4' 'sep=;\nsrc;dst\n1;2\n3;4' 'Run 1 of 3\nsrc dst\n1 2\n3 4' \
 		'Date,2024-01-31\nPorts,8\n\nsrc,dst\n1,2\n3,4' '8 ports of radix 2\n1 2\n3 4' \
-		'Table 1, again\n1 2\n3 4'
+		'N = 8\n1 2\n3 4' 'Table 1, again\n1 2\n3 4'
 	has "$(omegactl route --ports 8 -f file 2>&1 >/dev/null)" 'file:1: "Table 1, again"' title
 }
 
@@ -47,8 +47,10 @@ setup() {
 		'dst src\n2,1\n4,3' 'dst,src\n2 1\n4 3' '# columns: dst, src\n2 1\n4 3' \
 		'# Format: dst src\n# made by a script\n2 1\n4 3' 'dst,src\n\n# a remark\n2,1\n4,3' \
 		'# dst src\n# maps each source to a destination\n2 1\n4 3' '# dst <- src\n2 1\n4 3' \
+		'## dst src ##\n2 1\n4 3' \
 		',src,dst\n0,1,2\n1,3,4' '#,dst,src\n1,2,1\n2,4,3' 'id dst src\n7 2 1\n8 4 3' \
 		'Unnamed: 0,dst,src\n0,2,1\n1,4,3' 'note,dst,src\n"a, #1",2,1\n,4,3' \
+		'note,dst,src\na\tb,2,1\nc;d,4,3' \
 		'op dst src\nread 2 1\nwrite 4 3' '# op,dst,src\nread,2,1\nwrite,4,3' 'dst,src,\n2,1,\n4,3,'
 }
 
@@ -80,7 +82,8 @@ setup() {
 		'# Output of a script, input of the test\n1 2' '# dst_0,src_0\n1 2'
 	file_refused 'file:2:|--header' '# source, destination\nmem,cpu\n1,2'
 	file_refused 'file:1:|another order|--header' '# dst src weight\n1 2' '# each line is dst src\n1 2' \
-		'Destination and source\n1 2' '# to/from\n1 2' 'dst:src\n1:2'
+		'Destination and source\n1 2' '# to/from\n1 2' 'dst:src\n1:2' \
+		'# dst_rank src_rank bytes\n1 2'
 	file_refused 'file:2:' 'dst,src\n1:2\n'
 }
 
@@ -103,14 +106,16 @@ setup() {
 
 	for row in 'l 2' '1 x' 'O:3' '1 two' 'route 1:2' '1;2x' '1.2' NaN,2 '#N/A,2' '1,#N/A' '#REF! 2' \
 		'src=0 dst=3' 'cpu1 mem2' 'cpu1 -> mem2' 'from 0 to 3' 'src[0] dst[3]' 'src: 0, dst: 3' \
-		'from,0,to,3' '0 3 first one' 'array([[0, 5],' NaN,NaN; do
+		'from,0,to,3' 's=0 d=3' '0 3 first one' 'array([[0, 5],' NaN,NaN; do
 		file_refused "file:1: \"$row\"" "$row\n3 4\n" "$row\n"
 		file_refused "file:2: \"$row\"" "src,dst\n$row\n3,4\n" "# src dst\n$row\n3 4\n"
 	done
 }
 
 @test "a first line may count the rows, and must do so rightly" {
-	file_gives '1:2 3:4' '2\n1 2\n3 4' '# c\n2 # rows\nsrc,dst\n1,2\n3,4' 'Requests\n2,\n1,2\n3,4'
+	file_gives '1:2 3:4' '2\n1 2\n3 4' '# c\n2 # rows\nsrc,dst\n1,2\n3,4' 'Requests\n2,\nsrc,dst\n1,2\n3,4'
+	file_refused 'file:1:|lacks a port' '2,\n1,2\n3,4'
+	file_refused 'file:1:' ',2\n1,2\n3,4'
 	file_refused 'file:1: "3"|the 2 below' '3\n1 2\n3 4'
 	file_refused 'file:2: "1"' 'src,dst\n1\n3,4'
 }
@@ -132,6 +137,8 @@ setup() {
 	file_refused 'file:3:|3 cells|has 2' 'dst,src\n2,1\n4,3,5\n'
 	file_refused 'file:2:|2 cells|has 3' 'dst,src,note\n2,1\n'
 	file_refused 'file:2:|port is missing' 'id,src,dst\n1,,2\n'
+	file_refused 'file:4:|totals' 'name,src,dst\na,1,2\nb,3,4\nTotal,4,6\n'
+	file_refused 'file:3:|line end' 'src,dst,note\n1,2,"two\nlines"\n'
 	file_refused 'UTF-16' '\xff\xfe1\0 \0002\0'
 	refused 'cannot open absent' route --ports 8 -f absent
 	refused 'cannot read .' route --ports 8 -f .

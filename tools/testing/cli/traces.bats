@@ -35,7 +35,8 @@ trace_refused() {
 		'5000 3 2\n0 1 2\n1 5 2\n0 1 5' '0 001 010\n0 1:5\n1, 5 -> 2 # late\n5e3 3 2\n' \
 		'\xef\xbb\xbfMy trace\r\n"dst";"time";"src";\r\n2;0;1;\r\n5;0;1;\r\n\r\n2;1;5;\r\n2;5000;3;' \
 		'4\n(0, 1, 2)\n(0, 1, 5)\n(1, 5, 2)\n(5000, 3, 2)' \
-		'# generated from gem5\n0 1 2\n0 1 5\n1 5 2\n5000 3 2\n'
+		'Trace of today\n0 1 2\n0 1 5\n1 5 2\n5000 3 2\n'
+	trace_gives 0/1:2 '# generated from gem5\n0 1 2' '# sorted by time\n0 1 2' '# time in cycles\n0 1 2'
 }
 
 @test "a trace is read by its header" {
@@ -49,12 +50,14 @@ trace_refused() {
 	trace_gives '0/1:2 7/3:4' '# cycle src dst size\n0 1 2 64\n7 3 4 64' \
 		'cycle src dst size\n0 1 2 64\n7 3 4 64' 'end_time,cycle,src,dst\n9,0,1,2\n9,7,3,4'
 	trace_refused 'file:1:|--header cycle,src,dst' 'src,dst,when\n0,4,0' '# src dst when\n0 4 0' \
-		'sent_time,end_time,src,dst\n0,1,2,3' '# dst src\n0 1 2'
+		'sent_time,end_time,src,dst\n0,1,2,3' '# dst src\n0 1 2' '# cpu mem time\n0 4 0' \
+		'# from to when\n0 4 0' '# out in when\n0 4 0'
 }
 
 @test "a trace that could have its cycles last is refused" {
 	trace_refused 'ambiguous|--header src,dst,cycle' '0 4 0\n1 5 0\n0 4 1'
 	trace_refused 'file:2:|out of range|--header src,dst,cycle' '0 4 0\n1 5 90\n'
+	is "$(packets '0 4 0\n1 5 0\n0 4 1' --header src,dst,cycle)" '0/0:4 0/1:5 1/0:4'
 	trace_gives '0/4:0 0/4:1 1/5:0' 'cycle src dst\n0 4 0\n1 5 0\n0 4 1' '0 4:0\n1 5:0\n0 4:1'
 	trace_gives '0/0:0 0/1:1 0/2:2' '0 0 0\n0 1 1\n0 2 2'
 }
@@ -81,4 +84,21 @@ trace_refused() {
 	trace_refused "'-1' is not a cycle" '0 1 2\n-1 2 3'
 	trace_refused 'not a packet' '0 1:all'
 	trace_refused 'no packets' '# nothing\n' 'cycle,src,dst\n'
+}
+
+@test "a length column gives each packet's length, and no other column does" {
+	local header
+
+	for header in length Len packet_length 'Length (cycles)' 'length in flits'; do
+		printf 'cycle,src,dst,%s\n0,1,2,"1,000"\n' "$header" >trace
+		is "$(omegactl sim --trace trace --json | jq .latency.max)" 1002
+	done
+	for header in size path_length length_bytes 'Length (bytes)'; do
+		printf 'cycle,src,dst,%s\n0,1,2,1000\n' "$header" >trace
+		is "$(omegactl sim --trace trace --json | jq .latency.max)" 3
+	done
+	trace_refused 'file:2:|not a length|1 to 16777216' 'cycle src dst length\n0 1 2 '{0,1.5,16777217} \
+		'cycle,src,dst,length\n0,1,2,'
+	trace_refused 'file:2:|length is in cycles' 'cycle src dst length\n- - - bytes\n0 1 2 64'
+	trace_refused '--header cycle,src,dst,length' '0 1 2 64'
 }
