@@ -362,6 +362,8 @@ bool header_read(struct header *header, const struct schema *schema, struct word
 	char separator;
 
 	*header = (struct header){};
+	if (text.length > MAX_HEADER)
+		return false;
 	text = after_introduction(text);
 	for (unsigned int way = 0; way < strlen(SEPARATORS) + JOININGS; way++) {
 		struct header reading;
@@ -385,6 +387,8 @@ enum column first_named(const struct schema *schema, struct word text)
 	enum column column = COLUMNS;
 	struct word word;
 
+	if (text.length > MAX_HEADER)
+		return COLUMNS;
 	while (column == COLUMNS && (word = take_word(&text)).length)
 		column = name_word(schema, word).column;
 	return column;

@@ -19,6 +19,8 @@ enum column {
 
 #define COLUMN_BIT(column)	(1U << (column))
 #define NO_CELL			(-1)
+/* In bytes. A longer text names nothing. */
+#define MAX_HEADER		16384
 
 /* A kind of file. */
 struct schema {

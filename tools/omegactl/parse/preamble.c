@@ -12,8 +12,6 @@
 #define MAX_TITLES	100
 /* Of the comments that name a column. Prose this long has no header at its far end. */
 #define MAX_COMMENTS	100
-/* Room for the longest header. */
-#define MAX_TEXT	16384
 
 struct upper_line {
 	struct upper_line *above;
@@ -136,7 +134,7 @@ static bool is_row(const struct preamble *preamble, const char *line)
 
 static struct upper_line *copy_line(const struct place *place, struct upper_line *above)
 {
-	const size_t length = strnlen(place->text, MAX_TEXT);
+	const size_t length = strnlen(place->text, MAX_HEADER + 1);
 	struct upper_line *line = xcalloc(1, sizeof(*line) + length + 1);
 
 	line->above = above;
