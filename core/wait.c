@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "core/queue.h"
 #include "core/wait.h"

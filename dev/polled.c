@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Claims that wait in the queue while their file goes on with other things. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "core/connect.h"
 #include "core/queue.h"

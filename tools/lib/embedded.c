@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include <linux/futex.h>
+#include <linux/ktime.h>
 #include <linux/minmax.h>
 #include <linux/sched/signal.h>
-#include <linux/timekeeping.h>
 
 #include "core/cmd.h"
 #include "embedded.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-#ifndef OMEGA_COMPAT_TIMEKEEPING_H
-#define OMEGA_COMPAT_TIMEKEEPING_H
+#ifndef OMEGA_COMPAT_KTIME_H
+#define OMEGA_COMPAT_KTIME_H
 
 #include <time.h>
 
