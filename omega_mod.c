@@ -62,7 +62,8 @@ static int __init make_default(const struct omega_geometry *geo)
 	omega_default = omega_instance_new(geo, NULL);
 	if (IS_ERR(omega_default)) {
 		pr_err("ports=%u: no room for %zu KiB; the module may take %lu KiB\n",
-		       network.ports, omega_fabric_size(geo) >> 10, omega_module_budget.limit >> 10);
+		       network.ports, omega_fabric_size(geo) >> 10,
+		       omega_module_budget.limit >> 10);
 		return PTR_ERR(omega_default);
 	}
 	err = omega_instance_publish(omega_default, OMEGA_DEFAULT_FABRIC, link_mbps, omega_devt);

@@ -6,7 +6,7 @@ u32 omega_first_broken(const struct omega_fabric *fabric, const struct omega_req
 		       u32 fanout, u32 path)
 {
 	for (u32 i = 0; i < fanout; i++) {
-		struct omega_walk walk = omega_walk_path(fabric, request->src, path, request[i].dst);
+		struct omega_walk walk = omega_walk_of(fabric, request->src, path, request[i].dst);
 
 		while (omega_walk_next(&walk))
 			if (fabric->faults[walk.link])
@@ -20,7 +20,7 @@ u32 omega_first_wanted(const struct omega_fabric *fabric, const struct omega_req
 		       u32 fanout, u32 path, u64 ticket)
 {
 	for (u32 i = 0; i < fanout; i++) {
-		struct omega_walk walk = omega_walk_path(fabric, request->src, path, request[i].dst);
+		struct omega_walk walk = omega_walk_of(fabric, request->src, path, request[i].dst);
 
 		while (omega_walk_next(&walk)) {
 			const struct omega_want *oldest = fabric->queue->wants[walk.link];

@@ -33,8 +33,8 @@ static inline bool omega_avoidable(const struct omega_geometry *geo, u32 link)
 	return geo->paths > 1 && level && level < geo->stages;
 }
 
-static __always_inline struct omega_walk omega_walk_path(const struct omega_fabric *fabric, u32 src,
-							 u32 path, u32 dst)
+static __always_inline struct omega_walk omega_walk_of(const struct omega_fabric *fabric, u32 src,
+						       u32 path, u32 dst)
 {
 	return omega_walk(&fabric->geo, omega_route(&fabric->geo, src, path, dst));
 }
@@ -47,7 +47,7 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 	const u32 *holder = fabric->holder;
 
 	for (u32 i = 0; i < fanout; i++) {
-		struct omega_walk walk = omega_walk_path(fabric, request->src, path, request[i].dst);
+		struct omega_walk walk = omega_walk_of(fabric, request->src, path, request[i].dst);
 
 		for (u32 level = 0; omega_walk_next(&walk); level++) {
 			if (locked && level > *locked)
@@ -137,7 +137,7 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 					    struct omega_answer *answer, bool unlock)
 {
 	const u32 path = answer->path;
-	struct omega_walk walk = omega_walk_path(fabric, request->src, path, request->dst);
+	struct omega_walk walk = omega_walk_of(fabric, request->src, path, request->dst);
 	struct omega_circuit *circuit = &fabric->circuits[request->src];
 	u64 *granted = fabric->granted;
 	const u32 us = omega_holder_of(&fabric->geo, walk.route);
@@ -173,7 +173,7 @@ static __always_inline void omega_disown(struct omega_fabric *fabric, u32 src)
 static __always_inline void omega_tear_down(struct omega_fabric *fabric, u32 src, bool withdraw)
 {
 	const struct omega_circuit *circuit = &fabric->circuits[src];
-	struct omega_walk walk = omega_walk_path(fabric, src, circuit->path, circuit->dst);
+	struct omega_walk walk = omega_walk_of(fabric, src, circuit->path, circuit->dst);
 	u32 *holder = fabric->holder;
 
 	while (omega_walk_next(&walk)) {

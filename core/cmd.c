@@ -165,7 +165,8 @@ struct omega_cmd {
 };
 
 /* @last is the member of union omega_arg with which the struct first ended. */
-#define ROW(name, last, ...) [_IOC_NR(OMEGA_IOC_##name)] = \
+#define ROW(name, last, ...) \
+	[_IOC_NR(OMEGA_IOC_##name)] = \
 	{ OMEGA_IOC_##name, offsetofend(union omega_arg, last), __VA_ARGS__ }
 
 #define STREAM_FLAGS	(OMEGA_MESSAGE_MORE | OMEGA_MESSAGE_CONTINUES)

@@ -15,13 +15,12 @@ static u32 bit_of(u32 kind, u32 first_link)
 static struct omega_fault fault_of(const struct omega_geometry *geo, u32 bit)
 {
 	const u32 link = bit / 2, stage = omega_link_level(geo, link) - 1;
+	u32 row;
 
 	if (bit % 2)
 		return (struct omega_fault) { OMEGA_FAULT_LINK, link };
-	return (struct omega_fault) {
-		OMEGA_FAULT_SWITCH,
-		stage << geo->port_bits | omega_low_bits(link, geo->port_bits) >> geo->digit_bits[stage]
-	};
+	row = omega_low_bits(link, geo->port_bits) >> geo->digit_bits[stage];
+	return (struct omega_fault) { OMEGA_FAULT_SWITCH, stage << geo->port_bits | row };
 }
 
 static u64 word_of_all(const struct omega_fabric *fabric, u32 word)
@@ -76,7 +75,8 @@ u32 omega_faults_change(struct omega_fabric *fabric, struct omega_fault_set *set
 	omega_lock_all(fabric);
 	for (u32 word = 0; flags & OMEGA_FAULTS_REPLACE && set->count; word++)
 		for (u64 bits = set->bits[word]; bits; bits &= bits - 1)
-			change(fabric, set, fault_of(&fabric->geo, word * 64 + __ffs64(bits)), false);
+			change(fabric, set, fault_of(&fabric->geo, word * 64 + __ffs64(bits)),
+			       false);
 	for (u32 i = 0; i < count; i++)
 		change(fabric, set, faults[i], !(flags & OMEGA_FAULTS_CLEAR));
 

@@ -112,10 +112,10 @@ static void make_due(struct omega_queue *queue, struct omega_waiter *waiter)
 	queue->due = merge(queue->due, waiter);
 }
 
-static void make_all_due(struct omega_queue *queue, struct hlist_head *obstacles)
+static void make_all_due(struct omega_queue *queue, struct hlist_head *filed)
 {
-	while (!hlist_empty(obstacles))
-		make_due(queue, container_of(obstacles->first, struct omega_obstacle, node)->waiter);
+	while (!hlist_empty(filed))
+		make_due(queue, container_of(filed->first, struct omega_obstacle, node)->waiter);
 }
 
 /* The youngest want for @link that has @ticket or an older one, if any. */
@@ -208,7 +208,7 @@ static bool want_member(struct omega_fabric *fabric, struct omega_waiter *waiter
 	bool possible = true;
 
 	for (u32 i = 0; i < fanout; i++) {
-		struct omega_walk walk = omega_walk_path(fabric, request->src, path, request[i].dst);
+		struct omega_walk walk = omega_walk_of(fabric, request->src, path, request[i].dst);
 
 		while (omega_walk_next(&walk))
 			possible &= add_want(fabric->queue, waiter, walk.link, entry,

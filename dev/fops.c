@@ -94,6 +94,7 @@ static __poll_t omega_file_poll(struct file *filp, poll_table *table)
 		events |= EPOLLIN | EPOLLRDNORM;
 	if (!READ_ONCE(file->refused) || atomic_read(&file->answered) || omega_sender_poll(file))
 		events |= EPOLLOUT | EPOLLWRNORM;
+	/* Whoever cuts a circuit wakes the pollers afterwards. */
 	if (data_race(file->client.owner.cut))
 		events |= EPOLLPRI;
 	return events;

@@ -60,6 +60,12 @@ void omega_host_answered(struct omega_client *client, const struct omega_request
 	}
 }
 
+static bool lingers(const struct omega_file *file)
+{
+	/* Whoever lowers this wakes the file's drainers afterwards. */
+	return data_race(file->heir.circuits);
+}
+
 void omega_host_released(struct omega_client *client, const u64 *handles, u32 count, u32 flags)
 {
 	struct omega_file *file = omega_file_of(client);
@@ -68,20 +74,22 @@ void omega_host_released(struct omega_client *client, const u64 *handles, u32 co
 	for (u32 i = 0; trace_omega_release_enabled() && i < count; i++)
 		if (handles[i])
 			trace_omega_release(instance->name,
-					    omega_handle_src(client->fabric, handles[i]), handles[i]);
+					    omega_handle_src(client->fabric, handles[i]),
+					    handles[i]);
 	omega_net_changed(instance);
 
 	/* The stage lock orders this read after the count of one who saw the circuit. */
 	if (unlikely(atomic_read(&file->sender.sleepers)))
 		omega_wake(&file->writers);
-	if (unlikely(data_race(file->heir.circuits)) &&
-	    omega_file_may_wait(file, flags & OMEGA_RELEASE_DONTWAIT))
-		wait_event_interruptible(file->sender.drainers, !data_race(file->heir.circuits));
+	if (unlikely(lingers(file)) && omega_file_may_wait(file, flags & OMEGA_RELEASE_DONTWAIT))
+		wait_event_interruptible(file->sender.drainers, !lingers(file));
 }
 
 static void trace_faults(const char *name, u32 flags, const struct omega_fault *faults, u32 count)
 {
-	const struct omega_fault all = { flags & OMEGA_FAULTS_OWN ? OMEGA_TRACE_OWN : OMEGA_TRACE_ALL };
+	const struct omega_fault all = {
+		.kind = flags & OMEGA_FAULTS_OWN ? OMEGA_TRACE_OWN : OMEGA_TRACE_ALL,
+	};
 
 	if (flags & OMEGA_FAULTS_REPLACE)
 		trace_omega_fault(name, &all, false);

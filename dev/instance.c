@@ -34,8 +34,9 @@ static struct omega_budget *budget_of(struct omega_account *account)
 struct omega_instance *omega_instance_new(const struct omega_geometry *geo,
 					  struct omega_account *account)
 {
-	struct omega_instance *instance = omega_budget_alloc(budget_of(account), instance_bytes(geo));
+	struct omega_instance *instance;
 
+	instance = omega_budget_alloc(budget_of(account), instance_bytes(geo));
 	if (IS_ERR(instance))
 		return instance;
 	refcount_set(&instance->refs, 1);
@@ -88,12 +89,11 @@ static int add_name(struct omega_instance *instance, const char *name, dev_t dev
 {
 	int err;
 
+	if (look_up(name))
+		return -EEXIST;
+	strscpy(instance->name, name, sizeof(instance->name));
 	if (!*name)
 		choose_name(instance->name);
-	else if (look_up(name))
-		return -EEXIST;
-	else
-		strscpy(instance->name, name, sizeof(instance->name));
 
 	err = omega_sysfs_add(instance, devt);
 	if (!err)

@@ -109,7 +109,8 @@ static bool end(struct omega_file *file, struct omega_polled *polled,
 		omega_host_answered(client, claim->requests, claim->answers, claim->count);
 		handed = asks_the_same(polled, heir);
 		if (handed)
-			memcpy(heir->answers, claim->answers, claim->count * sizeof(*claim->answers));
+			memcpy(heir->answers, claim->answers,
+			       claim->count * sizeof(*claim->answers));
 		else
 			omega_take_back(client, claim->answers, claim->count);
 	}

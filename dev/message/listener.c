@@ -89,7 +89,8 @@ int omega_listeners_accept(const struct omega_message *message)
 
 		if (!listener)
 			return -ECONNREFUSED;
-		open = listener->peer == &message->from->sender && listener->peer_src == message->src;
+		open = listener->peer == &message->from->sender &&
+		       listener->peer_src == message->src;
 		if (listener->streams && continues != open)
 			return open ? -EINVAL : -ECONNRESET;
 	}

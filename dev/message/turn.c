@@ -164,8 +164,9 @@ struct omega_turn *omega_turn_unpark(const struct omega_message *message)
 static void forget_one_ready(struct omega_file *file)
 {
 	struct omega_sender *sender = &file->sender;
-	struct omega_turn *turn = list_first_entry_or_null(&sender->ready, struct omega_turn, ready);
+	struct omega_turn *turn;
 
+	turn = list_first_entry_or_null(&sender->ready, struct omega_turn, ready);
 	if (!turn)
 		return;
 	list_del_init(&turn->ready);
@@ -207,8 +208,8 @@ bool omega_turn_has_come(const struct omega_message *message)
 		const struct omega_listener *listener = omega_message_listener(message, i);
 		const bool room = (turn && turn->places[i].given) || has_room(listener) ||
 				  !listener->weight;
-		const bool refused = !room || omega_listener_excludes(listener, &message->from->sender,
-								      message->src);
+		const bool refused = !room ||
+			omega_listener_excludes(listener, &message->from->sender, message->src);
 
 		refusals += refused;
 		if (turn)

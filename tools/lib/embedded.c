@@ -113,8 +113,9 @@ int omega_host_sleep(const bool *done, u64 deadline)
 	current->sleepers++;
 	wakeups = current->wakeups;
 	if (!READ_ONCE(*done) && !current->interrupt)
-		signalled = syscall(SYS_futex, &current->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
-				    &until, NULL, FUTEX_BITSET_MATCH_ANY) && errno == EINTR;
+		signalled = syscall(SYS_futex, &current->wakeups, FUTEX_WAIT_BITSET_PRIVATE,
+				    wakeups, &until, NULL, FUTEX_BITSET_MATCH_ANY) &&
+			    errno == EINTR;
 	current->sleepers--;
 	return signalled || current->interrupt ? -EINTR : 0;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Sessions: the one place that knows there are two engines. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -14,7 +15,8 @@ static int open_device(void)
 	struct omega_info info = { .size = sizeof(info) };
 	const int fd = open(OMEGA_DEVICE, O_RDWR | O_CLOEXEC);
 
-	if (fd >= 0 && (ioctl(fd, OMEGA_IOC_INFO, &info) || !(info.features & OMEGA_FEATURE_JOBS))) {
+	if (fd >= 0 &&
+	    (ioctl(fd, OMEGA_IOC_INFO, &info) || !(info.features & OMEGA_FEATURE_JOBS))) {
 		close(fd);
 		return omega_result(-EPROTO);
 	}
@@ -44,7 +46,7 @@ static struct omega *start(bool embedded, unsigned long command, void *argument)
 static struct omega *named(struct omega *session, const char *name)
 {
 	if (session)
-		strcpy(session->name, name);
+		snprintf(session->name, sizeof(session->name), "%s", name);
 	return session;
 }
 
@@ -88,7 +90,8 @@ struct omega *omega_open(const struct omega_network *network, enum omega_engine 
 	if (engine != OMEGA_ENGINE_EMBEDDED) {
 		if (!network && name && *name)
 			return omega_join(name);
-		session = named(start(false, command, &private), network ? "" : OMEGA_DEFAULT_FABRIC);
+		session = named(start(false, command, &private),
+				network ? "" : OMEGA_DEFAULT_FABRIC);
 		if (session || engine == OMEGA_ENGINE_KERNEL)
 			return session;
 	}

@@ -44,9 +44,11 @@ TEST(a_fabric_has_a_directory_until_its_last_file_closes)
 TEST(names_are_checked_and_free_ones_differ)
 {
 	static const char *const bad[] = {
-		".", "..", "-a", "a/b", "a b", "a\n", "%s", "caf\xe9", "abcdefghijklmnopqrstuvwxyz012345"
+		".", "..", "-a", "a/b", "a b", "a\n", "%s", "caf\xe9",
+		"abcdefghijklmnopqrstuvwxyz012345"
 	};
-	struct omega *first = omega_create(NULL, &eight, 0), *second = omega_create(NULL, &eight, 0);
+	struct omega *first = omega_create(NULL, &eight, 0);
+	struct omega *second = omega_create(NULL, &eight, 0);
 	struct omega_join *unended = ARG(join);
 
 	CHECK(strcmp(omega_name(first), omega_name(second)) && join(omega_name(second)) >= 0);
@@ -88,7 +90,8 @@ TEST(only_its_maker_and_root_have_a_say)
 	CHECK_ERRNO(ioctl(other, OMEGA_IOC_JOIN, ARG(join, .name = "hers")), EPERM);
 	CHECK_ERRNO(open("/sys/class/omega/hers/link_mbps", O_WRONLY), EACCES);
 	CHECK_EQ(ioctl(other, OMEGA_IOC_JOIN, ARG(join, .name = "omega")), 0);
-	CHECK_ERRNO(ioctl(other, OMEGA_IOC_SET_FAULTS, ARG(faults, .flags = OMEGA_FAULTS_OWN)), EPERM);
+	CHECK_ERRNO(ioctl(other, OMEGA_IOC_SET_FAULTS, ARG(faults, .flags = OMEGA_FAULTS_OWN)),
+		    EPERM);
 
 	CHECK_EQ(seteuid(0), 0);
 	CHECK_EQ(ask(join("hers"), REQUEST(0, 7)).status, OMEGA_UNREACHABLE);
@@ -170,6 +173,7 @@ static void check_users(struct omega *session, uint32_t pid, uint32_t waiter)
 TEST(users_and_fdinfo_name_the_process_as_the_reader_sees_it)
 {
 	struct omega *holder = omega_create("who", &eight, 0), *waiter = omega_join("who");
+	struct omega_answer answer;
 	char text[512], line[128];
 	pid_t child, stranger;
 
@@ -179,7 +183,7 @@ TEST(users_and_fdinfo_name_the_process_as_the_reader_sees_it)
 				  &(struct omega_fault) { OMEGA_FAULT_LINK, 7 }, 1), 0);
 	child = spawn();
 	if (!child)
-		_exit(omega_connect(waiter, &REQUEST(4, 2), OMEGA_FOREVER, &(struct omega_answer) {}));
+		_exit(omega_connect(waiter, &REQUEST(4, 2), OMEGA_FOREVER, &answer));
 	await_sleep(child);
 	check_users(omega_join("who"), getpid(), child);
 
@@ -188,8 +192,8 @@ TEST(users_and_fdinfo_name_the_process_as_the_reader_sees_it)
 		 "faults:\t1\nlistener:\t6 queued 0\n", getpid());
 	CHECK_STR(strstr(text, "fabric:"), line);
 	read_fdinfo(omega_fd(waiter), text, sizeof(text));
-	snprintf(line, sizeof(line), "process:\t%d\nwaiter:\t4:2 link 8 held by 0:3 pid %d\n", child,
-		 getpid());
+	snprintf(line, sizeof(line), "process:\t%d\nwaiter:\t4:2 link 8 held by 0:3 pid %d\n",
+		 child, getpid());
 	CHECK_STR(strstr(text, "process:"), line);
 
 	CHECK_EQ(unshare(CLONE_NEWPID), 0);

@@ -87,7 +87,7 @@ static pid_t sleeper(const struct omega_request *requests, uint32_t count, int p
 		CHECK_EQ(omega_connect_set(session, requests, count, OMEGA_FOREVER, got), 0);
 		getrusage(RUSAGE_SELF, &after);
 		CHECK_EQ(got->status, OMEGA_GRANTED);
-		/* It wakes to its answer, and once to stop being polite, but not for others' turns. */
+		/* It wakes to its answer, and once to stop being polite, and for nobody else. */
 		CHECK(after.ru_nvcsw - before.ru_nvcsw <= 3);
 		CHECK_EQ(write(pipe, &mark, 1), 1);
 		_exit(0);
@@ -140,10 +140,12 @@ TEST(politeness_ends_after_a_second_or_at_the_time_out)
 	set = sleeper(both, 2, ends[1], 's');
 
 	for (int round = 0; round < 2; round++) {
+		const uint64_t timeout_ns = round ? OMEGA_FOREVER : 50000000;
+
 		began = seconds_now();
-		CHECK_EQ(omega_connect(session, &both[1], round ? OMEGA_FOREVER : 50000000, &answer),
-			 0);
-		CHECK(answer.status == OMEGA_GRANTED && seconds_now() - began >= (round ? 1 : 0.05));
+		CHECK_EQ(omega_connect(session, &both[1], timeout_ns, &answer), 0);
+		CHECK_EQ(answer.status, OMEGA_GRANTED);
+		CHECK(seconds_now() - began >= (round ? 1 : 0.05));
 		release(ready.fd, answer.handle);
 	}
 

@@ -125,7 +125,9 @@ TEST(random_histories_match_the_naive_model)
 
 static void ask_for(uint32_t number, uint32_t src, uint32_t dst)
 {
-	ask(number, &(struct waiting_claim) { .count = 1, .requests = { { src, dst, 0, 0 } } }, true);
+	const struct waiting_claim claim = { .count = 1, .requests = { { src, dst, 0, 0 } } };
+
+	ask(number, &claim, true);
 }
 
 TEST(one_that_leaves_keeps_its_place_for_a_second)
@@ -148,7 +150,9 @@ TEST(one_that_leaves_keeps_its_place_for_a_second)
 TEST(a_set_in_its_own_way_goes_when_a_release_frees_another_path)
 {
 	/* On path 0 both need B1.0, and 6:7 holds the first link of the other path of 2:1. */
-	const struct waiting_claim set = { .count = 2, .requests = { { 0, 0, 0, 0 }, { 2, 1, 0, 0 } } };
+	const struct waiting_claim set = {
+		.count = 2, .requests = { { 0, 0, 0, 0 }, { 2, 1, 0, 0 } }
+	};
 	const struct waiting_claim rival = {
 		.count = 1, .requests = { { 6, 7, 1, OMEGA_REQUEST_PATH } }
 	};

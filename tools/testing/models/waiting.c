@@ -82,8 +82,8 @@ static uint32_t attempt(const struct model *model, struct waiting_claim *claim, 
 			if (other->status == OMEGA_GRANTED)
 				mark(model, other, entry, other->paths[entry], taken);
 			else if (!other->status && other->age < age)
-				mark(model, other, entry, lowest_path(model, other, entry, no_links),
-				     taken);
+				mark(model, other, entry,
+				     lowest_path(model, other, entry, no_links), taken);
 		}
 	}
 	failed = place(model, claim, taken);
@@ -139,7 +139,9 @@ static void draw_claim(struct model *model, struct waiting_claim *claim)
 	const bool set = !test_random_below(3);
 
 	*claim = (struct waiting_claim) { .used = true, .polite = true, .age = ++model->clock };
-	claim->count = set || !test_random_below(3) ? 2 + test_random_below(WAITING_ENTRIES - 1) : 1;
+	claim->count = 1;
+	if (set || !test_random_below(3))
+		claim->count = 2 + test_random_below(WAITING_ENTRIES - 1);
 	for (uint32_t i = 0; i < claim->count; i++) {
 		struct omega_request *request = &claim->requests[i];
 
@@ -205,9 +207,11 @@ bool waiting_agrees(const struct omega_wiring *wiring, const struct waiting_subj
 	CHECK(wiring->links <= MOST_LINKS);
 	while (agreed && steps--) {
 		play_event(&model, subject);
-		for (uint32_t i = 0; i < WAITING_CLAIMS; i++)
-			agreed &= !model.claims[i].used ||
-				  same_answers(&model.claims[i], subject->answers(i, &model.claims[i]));
+		for (uint32_t i = 0; i < WAITING_CLAIMS; i++) {
+			const struct waiting_claim *claim = &model.claims[i];
+
+			agreed &= !claim->used || same_answers(claim, subject->answers(i, claim));
+		}
 	}
 	for (uint32_t i = 0; i < WAITING_CLAIMS; i++)
 		if (model.claims[i].used)

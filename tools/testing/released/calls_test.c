@@ -14,9 +14,14 @@
 #error "This must be built against the released header"
 #endif
 
-#define ROOM(type, count)	((type *)edge_memory((count) * sizeof(type), PROT_READ | PROT_WRITE))
+#define ROOM(type, count)	edge_memory((count) * sizeof(type), PROT_READ | PROT_WRITE)
 #define TIGHT(name, ...)	tight(ARG(name, __VA_ARGS__), sizeof(struct omega_##name))
-#define ARRAY(items, n)		((struct omega_sim_array) { (uintptr_t)(items), n, sizeof(*(items)) })
+#define ARRAY(items, n)		array_of(items, n, sizeof(typeof(*(items))))
+
+static struct omega_sim_array array_of(const void *items, uint32_t count, uint32_t size)
+{
+	return (struct omega_sim_array) { (uintptr_t)items, count, size };
+}
 
 static void *tight(const void *original, size_t bytes)
 {
@@ -46,7 +51,8 @@ TEST(circuits)
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_RELEASE, release), 0);
 	CHECK_EQ(release->refusals, 1);
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_RELEASE_BATCH,
-		       TIGHT(release_batch, .count = 1, .handles = (uintptr_t)&answers[1].handle)), 0);
+		       TIGHT(release_batch, .count = 1,
+			     .handles = (uintptr_t)&answers[1].handle)), 0);
 	CHECK_EQ(counters_of(fd).active, 0);
 }
 

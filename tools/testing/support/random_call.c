@@ -319,8 +319,8 @@ static void make_simulate(struct maker *m)
 	sim->seed = below(m->caller, 256);
 	if (sim->flow == OMEGA_SIM_BUFFERED) {
 		sim->buffer = number(m, 10);
-		sim->flags |= one_in(m, 4) ? OMEGA_SIM_DAMQ | maybe(m, 2, OMEGA_SIM_INSTANT_CREDIT) :
-					     below(m->caller, 4);
+		sim->flags |= maybe(m, 2, OMEGA_SIM_INSTANT_CREDIT);
+		sim->flags |= maybe(m, 2, one_in(m, 2) ? OMEGA_SIM_DAMQ : OMEGA_SIM_OUTPUT_QUEUES);
 	} else if (sim->flow == OMEGA_SIM_WORMHOLE) {
 		sim->buffer = number(m, 5);
 		sim->lanes = number(m, OMEGA_SIM_MAX_LANES + 1);
