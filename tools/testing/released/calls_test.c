@@ -16,9 +16,8 @@
 
 #define ROOM(type, count)	edge_memory((count) * sizeof(type), PROT_READ | PROT_WRITE)
 #define TIGHT(name, ...)	tight(ARG(name, __VA_ARGS__), sizeof(struct omega_##name))
-#define ARRAY(items, n)		array_of(items, n, sizeof(typeof(*(items))))
 
-static struct omega_sim_array array_of(const void *items, uint32_t count, uint32_t size)
+static struct omega_sim_array array(const void *items, uint32_t count, uint32_t size)
 {
 	return (struct omega_sim_array) { (uintptr_t)items, count, size };
 }
@@ -120,9 +119,12 @@ TEST(a_trace_with_items_of_their_first_size)
 
 	CHECK_EQ(ioctl(open_shared(), OMEGA_IOC_SIMULATE,
 		       TIGHT(sim, .network = { 8, 2, 0, 0 }, .length = 1, .buffer = 4,
-			     .trace = ARRAY(trace, 3), .deliveries = ARRAY(deliveries, 3),
-			     .result = ARRAY(result, 1), .ports = ARRAY(ports, 8),
-			     .stages = ARRAY(stages, 3), .links = ARRAY(links, 4 * 8))), 0);
+			     .trace = array(trace, 3, sizeof(*trace)),
+			     .deliveries = array(deliveries, 3, sizeof(*deliveries)),
+			     .result = array(result, 1, sizeof(*result)),
+			     .ports = array(ports, 8, sizeof(*ports)),
+			     .stages = array(stages, 3, sizeof(*stages)),
+			     .links = array(links, 4 * 8, sizeof(*links)))), 0);
 	CHECK(result->delivered == 3 && result->hops == 9 && stages[2].packets == 3);
 	for (int i = 0; i < 3; i++) {
 		CHECK(deliveries[i].fate == OMEGA_SIM_DELIVERED && deliveries[i].latency == 3);
@@ -142,8 +144,10 @@ TEST(fetch_and_adds)
 	CHECK_EQ(ioctl(open_shared(), OMEGA_IOC_SIMULATE,
 		       TIGHT(sim, .flags = OMEGA_SIM_MEMORY, .network = { 8, 2, 0, 0 }, .length = 1,
 			     .buffer = 4, .quota = 1, .load = OMEGA_SIM_ONE, .memory_cycles = 1,
-			     .hot_fraction = OMEGA_SIM_ONE, .addends = ARRAY(addends, 8),
-			     .result = ARRAY(result, 1), .accesses = ARRAY(accesses, 8))), 0);
+			     .hot_fraction = OMEGA_SIM_ONE,
+			     .addends = array(addends, 8, sizeof(*addends)),
+			     .result = array(result, 1, sizeof(*result)),
+			     .accesses = array(accesses, 8, sizeof(*accesses)))), 0);
 	for (int i = 0; i < 8; i++)
 		seen |= 1 << accesses[i].value;
 	CHECK(result->hot_word == 8 && seen == 0xff);
