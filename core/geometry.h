@@ -223,8 +223,8 @@ struct omega_exchange {
 	u32 stride;
 };
 
-static __always_inline struct omega_exchange omega_exchange(const struct omega_geometry *geo, u32 stage,
-						      u32 unit_bits)
+static __always_inline struct omega_exchange omega_exchange(const struct omega_geometry *geo,
+							    u32 stage, u32 unit_bits)
 {
 	const u32 bits = geo->digit_bits[stage];
 
@@ -265,7 +265,7 @@ static __always_inline u32 omega_exchange_to_output(const struct omega_exchange 
 
 /* The line that feeds input 0 of the switch that @line, of plane 0, leaves. */
 static __always_inline unsigned long omega_exchange_first_input(const struct omega_exchange *stage,
-							     unsigned long line)
+								unsigned long line)
 {
 	return line >> stage->digit_bits & -(unsigned long)stage->unit;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <linux/kernel.h>
+#include <linux/math.h>
 #include <linux/math64.h>
 
 #include "sim/random.h"
@@ -80,7 +81,7 @@ static void fill_table(struct sim_gaps *gaps)
 /* The scale for a packet in each cycle with chance p = @chances / @out_of. */
 u64 omega_sim_gaps_scale(u32 chances, u64 out_of)
 {
-	u64 whole, rest;
+	u64 whole, rest, cycles;
 
 	if (chances == out_of)
 		return 0;
@@ -90,8 +91,8 @@ u64 omega_sim_gaps_scale(u32 chances, u64 out_of)
 
 	/* Those two would cancel. 1 / -ln(1 - p) is 1 / p - 1 / 2, within p / 12. */
 	whole = div64_u64_rem(out_of, chances, &rest);
-	return mul_u64_u32_shr((min(whole, MAX_MEAN_GAP) << SCALE_POINT) +
-			       div_u64(rest << SCALE_POINT, chances) - BIT(SCALE_POINT - 1), LN2, 32);
+	cycles = (min(whole, MAX_MEAN_GAP) << SCALE_POINT) + div_u64(rest << SCALE_POINT, chances);
+	return mul_u64_u32_shr(cycles - BIT(SCALE_POINT - 1), LN2, 32);
 }
 
 void omega_sim_gaps_init(struct sim_gaps *gaps, u64 scale)
@@ -102,4 +103,28 @@ void omega_sim_gaps_init(struct sim_gaps *gaps, u64 scale)
 		gaps->log2[i] = fixed_log2(steps + i) - (SIM_LOG_STEP_BITS << LOG_POINT);
 	gaps->scale = scale;
 	fill_table(gaps);
+}
+
+/* Nearly normal, with a deviation of 2^16: twelve uniform numbers, less their mean. */
+static s32 normal(u64 *random)
+{
+	s32 sum = -6 * U16_MAX;
+
+	for (u32 i = 0; i < 12; i++)
+		sum += (u16)sim_random(random);
+	return sum;
+}
+
+/*
+ * How many of @trials succeed, each with @chance in 2^32, by the normal distribution of
+ * that mean and variance. It is for many trials.
+ */
+u32 omega_sim_binomial(u64 *random, u32 trials, u32 chance)
+{
+	const u64 mean = (u64)trials * chance;
+	const s64 deviation = int_sqrt64(mul_u64_u32_shr(mean, -chance, 32));
+	/* All with 16 bits after the point. */
+	const s64 count = (s64)(mean >> 16) + (deviation * normal(random) >> 16) + (1 << 15);
+
+	return min_t(u64, max_t(s64, count, 0) >> 16, trials);
 }

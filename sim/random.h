@@ -26,6 +26,7 @@ u64 omega_sim_gaps_scale(u32 chances, u64 out_of);
 void omega_sim_gaps_init(struct sim_gaps *gaps, u64 scale);
 u32 omega_sim_gaps_compute(const struct sim_gaps *gaps, u64 scale, u32 bits);
 u32 omega_sim_gaps_skip(const struct sim_gaps *gaps, u64 *random, u64 *birth, u32 stop);
+u32 omega_sim_binomial(u64 *random, u32 trials, u32 chance);
 
 /* SplitMix64, a hashed counter, but for its last step, which leaves the top 31 bits alone. */
 static __always_inline u64 sim_random_begin(u64 *state)

@@ -61,8 +61,8 @@ static void fill_port(const struct sim *sim, u32 index, void *item)
 		sent = offered_cycles(sim, index) - sim->messages.accounts[index].lost;
 	port->offered_load = load(sim, offered_cycles(sim, index), 1);
 	port->sent_load = load(sim, sent, 1);
-	port->received_load = load(sim, sim->busy_is_count ? port->received : sim->sinks[index].busy,
-				   1);
+	port->received_load = load(sim, sim->busy_is_count ? port->received :
+							     sim->sinks[index].busy, 1);
 }
 
 /* The mean slots in use in one of @queues of @level, which had @slot_cycles between them. */
@@ -154,6 +154,7 @@ static u64 count_in_flight(struct sim *sim)
 static int count_packets(struct sim *sim)
 {
 	struct omega_sim_result *result = &sim->result;
+	const bool in_bulk = omega_sim_traffic_far_behind(sim);
 	u64 taken = 0, offered = 0;
 
 	result->in_flight = count_in_flight(sim);
@@ -162,7 +163,7 @@ static int count_packets(struct sim *sim)
 		const u32 made = source->made;
 
 		if (sim->end != SIM_NEVER)
-			omega_sim_traffic_catch_up(sim, port);
+			omega_sim_traffic_catch_up(sim, port, in_bulk);
 		sim->unsent[port] += source->made - made;
 		taken += made;
 		result->generated += source->made;

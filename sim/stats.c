@@ -357,8 +357,8 @@ static noinline void measure_accepted(const struct sim *sim, struct sim_classes 
 			series.above[i] += sim->stats.marks[i].busy[class];
 		series.below[i] = sim->stats.marks[i].cycle;
 	}
-	result->accepted = omega_sim_stats_load(series.above[SIM_PERIODS], series.below[SIM_PERIODS],
-						classes.sources);
+	result->accepted = omega_sim_stats_load(series.above[SIM_PERIODS],
+						series.below[SIM_PERIODS], classes.sources);
 
 	/* Batches that are all empty agree, but prove nothing. */
 	if (result->network_latency.count && !too_short(sim, result, result->network_latency.mean))

@@ -14,7 +14,7 @@
 #include "sim/run.h"
 
 /* Whole laps of the calendar, so that every source stays on its page. */
-#define REWIND_CYCLES	(1U << 30)
+#define REWIND_CYCLES	((u32)BIT(30))
 #define REWIND_AT	(3 * REWIND_CYCLES)
 
 /* What a cycle costs, in steps of work, even if nothing moves. */

@@ -21,12 +21,19 @@ static u64 capacity(const struct sim *sim)
 	return (u64)sim->lines * sim_geo(sim)->stages * sim->options.buffer + sim_ports(sim);
 }
 
+/* Of queues in a rank: the planes are rounded up to a power of two. */
+static u32 places(const struct sim *sim, const struct sim_buffered *buffered)
+{
+	return sim_ports(sim) << buffered->plane_bits;
+}
+
 static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
 {
 	struct sim_buffered *buffered = net->state;
 	const u32 lines = sim->lines;
 	u64 entries = 0;
 
+	buffered->plane_bits = fls(sim->planes - 1);
 	for (u32 index = 0; index <= sim_last_level(sim); index++) {
 		struct sim_rank *rank = &buffered->ranks[index];
 
@@ -35,8 +42,8 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 		rank->heads = entries + lines + 1;
 		entries += 2 * (lines + 1);
 
-		sim_arena_array(arena, rank->queues, lines);
-		rank->transfer_mask = BIT(fls(lines - 1)) - 1;
+		sim_arena_array(arena, rank->queues, places(sim, buffered));
+		rank->transfer_mask = places(sim, buffered) - 1;
 		if (index && sim->options.length > 1)
 			sim_arena_array(arena, rank->transfers, rank->transfer_mask + 1);
 	}
@@ -51,10 +58,13 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 
 static void wire(struct sim *sim, const struct sim_net *net, struct sim_rank *rank)
 {
-	rank->stage = omega_exchange(&net->geo, rank->index, SIM_QUEUE_SHIFT);
-	for (u32 line = 0; line < sim->lines; line++)
-		rank->queues[line].bit =
-			BIT(omega_exchange_input(&rank->stage, line << SIM_QUEUE_SHIFT));
+	const struct sim_buffered *buffered = net->state;
+
+	rank->stage = omega_exchange(&net->geo, rank->index,
+				     SIM_QUEUE_SHIFT + buffered->plane_bits);
+	for (u32 place = 0; place < places(sim, buffered); place++)
+		rank->queues[place].bit =
+			BIT(omega_exchange_input(&rank->stage, place << SIM_QUEUE_SHIFT));
 	sim_spend(sim, sim->lines);
 }
 
@@ -63,12 +73,15 @@ static void init(struct sim *sim, struct sim_net *net)
 	struct sim_buffered *buffered = net->state;
 
 	buffered->last = &buffered->ranks[sim_last_level(sim)];
-	buffered->extras = sim->options.length > 1 || sim->planes > 1 || sim->options.links.count ||
-			   sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_MEMORY);
+	if (sim->planes > 1)
+		buffered->loops = SIM_PLANES;
+	else if (sim->options.length > 1 || sim->options.links.count ||
+		 sim_has(sim, OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_MEMORY))
+		buffered->loops = SIM_EXTRAS;
 
 	/* A source always wants to hear that its full queue has room. */
-	for (u32 line = 0; line < sim->lines; line++)
-		buffered->ranks->queues[line].state = 1;
+	for (u32 place = 0; place < places(sim, buffered); place++)
+		buffered->ranks->queues[place].state = 1;
 
 	for (u32 index = 0; index <= sim_last_level(sim) && !sim->err; index++) {
 		struct sim_rank *rank = &buffered->ranks[index];
@@ -94,16 +107,17 @@ static u32 next_event(const struct sim *sim, const struct sim_net *net)
 	return next;
 }
 
-static const struct sim_queue *queue_on(const struct sim_net *net, u32 level, u32 line)
+static const struct sim_queue *queue_on(const struct sim *sim, const struct sim_net *net, u32 level,
+					u32 line)
 {
 	const struct sim_buffered *buffered = net->state;
 
-	return &buffered->ranks[level].queues[line];
+	return &buffered->ranks[level].queues[sim_queue_place(sim, buffered->plane_bits, line)];
 }
 
 static u32 slots_used(const struct sim *sim, const struct sim_net *net, u32 level, u32 line)
 {
-	return (queue_on(net, level, line)->state & ~SIM_FLAGS) / SIM_SLOT;
+	return (queue_on(sim, net, level, line)->state & ~SIM_FLAGS) / SIM_SLOT;
 }
 
 static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
@@ -113,7 +127,7 @@ static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
 
 	for (u32 line = 0; line < lines; line++)
 		packets += slots_used(sim, net, level, line) -
-			   !!(queue_on(net, level, line)->state & SIM_LEAVING);
+			   !!(queue_on(sim, net, level, line)->state & SIM_LEAVING);
 	return packets;
 }
 

@@ -53,8 +53,8 @@ struct sim_hop {
 /**
  * struct sim_transfer - a long packet on its way between two queues
  * @due: when its tail leaves
- * @in: the line that it leaves
- * @out: the line that it enters
+ * @in: the place of the queue that it leaves
+ * @out: and of the one that it enters
  */
 struct sim_transfer {
 	u32 due;
@@ -64,7 +64,8 @@ struct sim_transfer {
 
 /**
  * struct sim_rank - the queues of one level
- * @queues: one a line
+ * @queues: one a line. The planes' queues on the same line are next to each other: a
+ *	plane apart, they would fight for the same places in the cache.
  * @ready: list of the queues that can take a packet that wants them
  * @ready_end: end of that list
  * @heads: list of the queues that have a new first packet
@@ -95,6 +96,14 @@ struct sim_rank {
 };
 
 /**
+ * enum sim_loops - which copy of the loops a network needs: see sweep.h
+ * @SIM_SHORT: the commonest
+ * @SIM_EXTRAS: for long packets, output queues, memory or counters for links
+ * @SIM_PLANES: for those, and planes
+ */
+enum sim_loops { SIM_SHORT, SIM_EXTRAS, SIM_PLANES };
+
+/**
  * struct sim_buffered - the state of a buffered network
  * @lists: holds the lists of all ranks, so that one register finds them
  * @hops: one for each ready queue of a rank
@@ -102,7 +111,8 @@ struct sim_rank {
  * @passed_over: with planes, ready queues whose destination picked another
  * @stalled_on: in a mirror with planes, for each module, 1 + the line of the full queue
  *	that its next reply waits for, or 0
- * @extras: it has long packets, output queues, planes, memory or counters for links
+ * @loops: those that it needs
+ * @plane_bits: of a queue's place in its rank, those that are its plane
  * @injected: packets that the sources sent in the latest cycle
  * @last: the destinations
  * @ranks: from the sources to @last
@@ -113,13 +123,28 @@ struct sim_buffered {
 	u32 *arrivals;
 	struct sim_queue **passed_over;
 	u32 *stalled_on;
-	bool extras;
+	enum sim_loops loops;
+	u32 plane_bits;
 	u32 injected;
 	struct sim_rank *last;
 	struct sim_rank ranks[SIM_MAX_LEVELS];
 };
 
 bool omega_sim_buffered_cycle(struct sim *sim, struct sim_net *net);
+bool omega_sim_inject_short(struct sim *sim);
+bool omega_sim_inject_extras(struct sim *sim, struct sim_net *net);
+bool omega_sim_inject_planes(struct sim *sim, struct sim_net *net);
+
+/* Where in its rank the queue on @line is. */
+static __always_inline u32 sim_queue_place(const struct sim *sim, u32 plane_bits, u32 line)
+{
+	return (line & (sim_ports(sim) - 1)) << plane_bits | sim_plane(sim, line);
+}
+
+static __always_inline u32 sim_queue_line(const struct sim *sim, u32 plane_bits, u32 place)
+{
+	return omega_low_bits(place, plane_bits) << sim_geo(sim)->port_bits | place >> plane_bits;
+}
 
 static inline struct sim_transfer *sim_transfer(const struct sim_rank *rank, u32 number)
 {
@@ -222,6 +247,12 @@ static __always_inline void sim_preload(const void *array, u32 count, size_t ite
 		return;
 	for (size_t byte = 0; byte < count * item_size; byte += 64)
 		(void)READ_ONCE(((const u8 *)array)[byte]);
+}
+
+/* Whether @visits are too few to preload for, among @lines that outgrow the cache. */
+static __always_inline bool sim_few_of_many(u32 lines, u32 visits)
+{
+	return unlikely(lines > 4096) && visits < lines / 16;
 }
 
 /* With more packets than this in use, each is prefetched so many steps before its turn. */

@@ -74,8 +74,8 @@ void omega_sim_memory_turn_round(struct sim *sim, u32 id)
 	struct sim_packet *packet = &sim->pool[id];
 
 	packet->tag = (packet->tag & ~SIM_TAG_OUTPUTS) |
-		      omega_mirror_tag(sim_geo(sim), sim->memory.mirrored, line & (sim_ports(sim) - 1),
-				       packet->tag & SIM_TAG_OUTPUTS);
+		      omega_mirror_tag(sim_geo(sim), sim->memory.mirrored,
+				       line & (sim_ports(sim) - 1), packet->tag & SIM_TAG_OUTPUTS);
 }
 
 /* Gives the module at @port of the mirror a reply to send from @birth on. */

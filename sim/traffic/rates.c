@@ -44,7 +44,7 @@ int omega_sim_read_rates(struct sim *sim)
 		err = omega_sim_read(sim, flows, sizeof(*flows), array, done, count);
 		for (u32 i = 0; !err && i < count; src = flows[i++].src)
 			err = flows[i].src < src || flows[i].pad ? -EINVAL :
-								   add_flow(sim, done + i, &flows[i]);
+			      add_flow(sim, done + i, &flows[i]);
 	}
 	return err;
 }

@@ -18,7 +18,8 @@ int omega_sim_traffic_init(struct sim *sim);
 u32 omega_sim_traffic_load(const struct sim *sim, u32 port);
 void omega_sim_traffic_draw(const struct sim *sim, u32 port, struct sim_source *source, u32 from);
 u32 omega_sim_traffic_take(struct sim *sim, u32 port);
-void omega_sim_traffic_catch_up(struct sim *sim, u32 port);
+void omega_sim_traffic_catch_up(struct sim *sim, u32 port, bool in_bulk);
+bool omega_sim_traffic_far_behind(const struct sim *sim);
 u32 omega_sim_message_cut(struct sim *sim, u32 port);
 
 int omega_sim_read_faults(struct sim *sim);

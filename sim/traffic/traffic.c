@@ -13,6 +13,8 @@
 
 /* Cycles whose packets are counted in one go. */
 #define SKIP_CYCLES		65536
+/* Packets that are counted in the time of one step of work. */
+#define DRAWS_PER_STEP		4
 
 void omega_sim_traffic_layout(struct sim *sim, struct sim_arena *arena)
 {
@@ -152,12 +154,14 @@ static bool is_overloaded(const struct sim *sim)
 	const struct omega_sim *options = &sim->options;
 	const u32 service = max(options->length, options->memory_cycles);
 
-	for (u32 port = 0; options->length > 1 && port < sim_ports(sim); port++)
-		if (sim->traffic.roles[port] && omega_sim_traffic_load(sim, port) == OMEGA_SIM_ONE &&
-		    !options->faults.count)
-			return true;
+	/* A packet that has no path asks for nothing. */
+	if (options->faults.count)
+		return false;
 
-	if (options->flow == OMEGA_SIM_DROP || options->faults.count)
+	for (u32 port = 0; options->length > 1 && port < sim_ports(sim); port++)
+		if (sim->traffic.roles[port] && omega_sim_traffic_load(sim, port) == OMEGA_SIM_ONE)
+			return true;
+	if (options->flow == OMEGA_SIM_DROP)
 		return false;
 	return most_demand(sim, options->hot_until || options->hot_from >= sim->end ?
 				0 : options->hot_fraction) * service >
@@ -171,7 +175,8 @@ int omega_sim_traffic_init(struct sim *sim)
 	int err;
 
 	sim->random = sim_random_stream(options->seed, STREAM_NETWORK);
-	traffic->choice_of_path = traffic->broken || sim->owner.path_state || sim_geo(sim)->paths > 1;
+	traffic->choice_of_path = traffic->broken || sim->owner.path_state ||
+				  sim_geo(sim)->paths > 1;
 	err = omega_sim_read_faults(sim) ?: read_dests(sim) ?: omega_sim_read_rates(sim);
 	if (err || sim_has_messages(sim))
 		return err;
@@ -252,25 +257,49 @@ static void skip_packets(struct sim *sim, struct sim_source *source, u32 limit)
 
 		source->birth = min_t(u64, birth, SIM_NEVER);
 		source->made += count;
-		/* A draw takes about a quarter as long as a hop, and at full load there is none. */
-		sim_spend(sim, 1 + (sim->traffic.gaps.scale ? count / 4 : 0));
+		/* At full load nothing is drawn. */
+		sim_spend(sim, 1 + (sim->traffic.gaps.scale ? count / DRAWS_PER_STEP : 0));
 	}
 }
 
+/* How many packets source @port makes in @cycles, by one draw for them all. */
+static u32 packets_in(struct sim *sim, u32 port, u32 cycles)
+{
+	const u64 chance = div64_u64((u64)omega_sim_traffic_load(sim, port) << 32,
+				     (u64)OMEGA_SIM_ONE * sim->options.length);
+
+	return chance > U32_MAX ? cycles :
+	       omega_sim_binomial(&sim->forward.sources[port].random, cycles, chance);
+}
+
+/* Whether to draw each packet that is left at the sources would take longer than the run did. */
+bool omega_sim_traffic_far_behind(const struct sim *sim)
+{
+	return !sim->options.outstanding && !sim->traffic.burst_below &&
+	       sim->stats.marks[SIM_PERIODS].queued > DRAWS_PER_STEP * sim->work;
+}
+
 /* After a timed run, counts as made the packets that are still queued at @port. */
-void omega_sim_traffic_catch_up(struct sim *sim, u32 port)
+void omega_sim_traffic_catch_up(struct sim *sim, u32 port, bool in_bulk)
 {
 	struct sim_source *source = &sim->forward.sources[port];
 
-	if (sim->options.outstanding || sim->traffic.shaped) {
+	if (in_bulk && source->birth < sim->end) {
+		const u32 measured_from = max(source->birth + 1, sim->warmup);
+		const u32 early = packets_in(sim, port, measured_from - source->birth - 1);
+
+		sim_source_count(sim, source);
+		source->early += early;
+		source->made += early + packets_in(sim, port, sim->end - measured_from);
+		sim_spend(sim, 16);
+	} else if (sim->options.outstanding || sim->traffic.shaped) {
 		while (source->birth < sim->end && !sim_spend(sim, 1))
 			draw_next(sim, port);
-		return;
+	} else {
+		if (source->birth < sim->warmup) {
+			skip_packets(sim, source, sim->warmup);
+			source->early = source->made;
+		}
+		skip_packets(sim, source, sim->end);
 	}
-
-	if (source->birth < sim->warmup) {
-		skip_packets(sim, source, sim->warmup);
-		source->early = source->made;
-	}
-	skip_packets(sim, source, sim->end);
 }

@@ -32,7 +32,8 @@ int main(void)
 			const uint32_t client = arrival.id & ~ANSWER;
 
 			if (arrival.id & ANSWER)
-				printf("cycle %llu: client %u has its answer\n", arrival.cycle, client);
+				printf("cycle %llu: client %u has its answer\n", arrival.cycle,
+				       client);
 			else if (omega_step_inject(net, SERVER, client, 4, ANSWER | client))
 				err(2, "cannot answer");
 		}

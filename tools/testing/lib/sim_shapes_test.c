@@ -273,6 +273,7 @@ TEST(cost_counts_the_switches_that_the_sources_can_reach)
 		omega_wiring_free(wiring);
 		CHECK_EQ(result.switches, walked.switches);
 		CHECK_EQ(result.crosspoints, walked.crosspoints);
-		CHECK_EQ(result.buffer_slots, walked.buffer_slots * sim->buffer * (sim->lanes ?: 1));
+		CHECK_EQ(result.buffer_slots,
+			 walked.buffer_slots * sim->buffer * (sim->lanes ?: 1));
 	}
 }

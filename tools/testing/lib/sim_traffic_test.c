@@ -35,7 +35,8 @@ TEST(the_load_made_is_the_load_asked_for)
 			result = run_embedded(sim);
 			check_binomial(result.generated, 256.0 * sim.cycles, loads[i] / length);
 			CHECK_NEAR(result.offered,
-				   fmin(1e9, 1e9 * result.generated * length / 256 / sim.cycles), 1);
+				   fmin(1e9, 1e9 * result.generated * length / 256 / sim.cycles),
+				   1);
 		}
 	}
 }
@@ -55,6 +56,33 @@ TEST(flow_controls_are_offered_the_same_traffic)
 		run_embedded(sim);
 		for (int port = 0; port < 16; port++)
 			CHECK_EQ(ports[flow][port].offered, ports[0][port].offered);
+	}
+}
+
+/* Nearly all of these packets are still at their sources, and are counted in bulk. */
+TEST(a_vast_backlog_has_the_mean_and_variance_of_the_load)
+{
+	static struct omega_sim_port ports[4096];
+
+	for (double load = 0.1; load < 1.01; load += 0.45) {
+		struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 4096, 16, load);
+		const double mean = load * 100000, variance = mean * (1 - load);
+		struct omega_sim_result result;
+		double sum = 0, squares = 0;
+
+		sim.hot_fraction = OMEGA_SIM_ONE;
+		sim.warmup = 30000;
+		sim.cycles = 100000;
+		sim.ports = SIM_ARRAY(ports, 4096);
+		result = run_embedded(sim);
+		CHECK(result.work < result.generated / 20);
+		for (int port = 0; port < 4096; port++) {
+			sum += ports[port].offered;
+			squares += pow(ports[port].offered - mean, 2);
+		}
+		check_binomial(sum, 4096 * 100000, load);
+		check_binomial(result.generated, 4096 * 130000, load);
+		CHECK_NEAR(squares / 4096, variance, 4 * sqrt(2.0 / 4096) * variance);
 	}
 }
 
@@ -175,7 +203,8 @@ TEST(results_do_not_depend_on_what_is_asked_for_and_add_up)
 		}
 		if (run.sim.flags & OMEGA_SIM_MEMORY)
 			continue;
-		CHECK_EQ(received, run.sim.cycles ? full.all.network_latency.count : full.delivered);
+		CHECK_EQ(received,
+			 run.sim.cycles ? full.all.network_latency.count : full.delivered);
 		CHECK(run.sim.flags & OMEGA_SIM_OUTPUT_QUEUES || received == arrived);
 	}
 }
