@@ -9,9 +9,10 @@
 /* The flags that each flow control takes. */
 static const u32 flow_flags[] = {
 	[OMEGA_SIM_BUFFERED] = OMEGA_SIM_OUTPUT_QUEUES | OMEGA_SIM_INSTANT_CREDIT |
-			       OMEGA_SIM_MEMORY | OMEGA_SIM_COMBINING,
+			       OMEGA_SIM_MEMORY | OMEGA_SIM_COMBINING | OMEGA_SIM_DAMQ,
 	[OMEGA_SIM_DROP] = 0,
 	[OMEGA_SIM_RETRY] = OMEGA_SIM_MEMORY,
+	[OMEGA_SIM_WORMHOLE] = OMEGA_SIM_INSTANT_CREDIT,
 };
 
 /* An option must be given where it applies, and only there. */

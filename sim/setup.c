@@ -16,7 +16,9 @@ static const struct sim_flow *flow_of(const struct omega_sim *options)
 {
 	switch (options->flow) {
 	case OMEGA_SIM_BUFFERED:
-		return &omega_sim_buffered;
+		return options->flags & OMEGA_SIM_DAMQ ? &omega_sim_damq : &omega_sim_buffered;
+	case OMEGA_SIM_WORMHOLE:
+		return &omega_sim_wormhole;
 	default:
 		return &omega_sim_contest;
 	}

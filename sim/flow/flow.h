@@ -56,6 +56,8 @@ struct sim_flow {
 
 extern const struct sim_flow omega_sim_buffered;
 extern const struct sim_flow omega_sim_contest;
+extern const struct sim_flow omega_sim_damq;
+extern const struct sim_flow omega_sim_wormhole;
 
 /*
  * Takes the next packet of a source that is due. Returns 0 if it had no path to take;

@@ -27,7 +27,8 @@ static void stretch(struct random_run *run)
 		sim->outstanding = up_to(OMEGA_SIM_MAX_OUTSTANDING);
 	if (sim->memory_cycles)
 		sim->memory_cycles = up_to(OMEGA_SIM_MAX_MEMORY_CYCLES);
-	sim->length = up_to(OMEGA_SIM_MAX_LENGTH);
+	/* Every flit is work. */
+	sim->length = up_to(sim->lanes ? 64 : OMEGA_SIM_MAX_LENGTH);
 	if (sim->flow == OMEGA_SIM_RETRY)
 		sim->backoff = fmin(OMEGA_SIM_MAX_BACKOFF, fmax(sim->length, sim->memory_cycles));
 
@@ -37,6 +38,9 @@ static void stretch(struct random_run *run)
 		span = test_random_below(2) ? sim->length : OMEGA_SIM_MAX_TRACE_CYCLE / last;
 		for (uint32_t i = 0; i < sim->trace.count; i++)
 			run->trace[i].cycle *= span;
+		/* No packet is to be quicker than the idle one. */
+		for (uint32_t i = 0; sim->lanes && i < sim->trace.count; i++)
+			run->trace[i].length += sim->length;
 	} else if (sim->cycles) {
 		if (sim->load && test_random_below(4))
 			sim->load = fmax(1, sim->load / up_to(300));
@@ -77,7 +81,7 @@ static struct omega_sim_result run_checked(struct omega_sim sim)
 	CHECK(result.memory_use <= result.memory_use_max && result.memory_use_max <= OMEGA_SIM_ONE);
 	CHECK(!result.slowdown || result.slowdown >= OMEGA_SIM_ONE);
 	for (uint32_t i = 0; i < sim.stages.count; i++) {
-		CHECK(stages[i].occupancy <= (uint64_t)sim.buffer * OMEGA_SIM_ONE);
+		CHECK(stages[i].occupancy <= (uint64_t)sim.buffer * (sim.lanes ?: 1) * OMEGA_SIM_ONE);
 		CHECK(stages[i].reply_occupancy <= (uint64_t)sim.buffer * OMEGA_SIM_ONE);
 	}
 	return result;

@@ -2,6 +2,7 @@
 /* Traces, which show what becomes of each packet. */
 #include <stdlib.h>
 
+#include "models/replay.h"
 #include "models/sim_naive.h"
 #include "simulator_checks.h"
 
@@ -20,12 +21,15 @@ static void check_summary(const struct omega_sim_result *result, const struct ra
 	uint64_t sum = 0, last = 0, packets = 0, delivered = 0;
 
 	for (uint32_t i = 0; i < run->sim.trace.count; i++) {
-		const uint32_t parts = ((run->trace[i].length ?: 1) + length - 1) / length;
+		const uint32_t cycles = run->trace[i].length ?: length;
+		const uint32_t parts = run->sim.lanes ? 1 : (cycles + length - 1) / length;
 
 		packets += parts;
 		if (deliveries[i].fate != OMEGA_SIM_DELIVERED)
 			continue;
 		delivered += parts;
+		CHECK(deliveries[i].latency >= result->idle_latency ||
+		      (run->sim.lanes && cycles < length));
 		sorted[count++] = deliveries[i].latency;
 		sum += deliveries[i].latency;
 		if (last < run->trace[i].cycle + deliveries[i].latency)
@@ -42,13 +46,12 @@ static void check_summary(const struct omega_sim_result *result, const struct ra
 	CHECK(count < (int)run->sim.trace.count || result->cycles == last);
 	CHECK_EQ(latency->mean, sum * OMEGA_SIM_ONE / count);
 	CHECK_EQ(latency->max, sorted[count - 1]);
-	CHECK(sorted[0] >= (int)result->idle_latency);
 	CHECK_NEAR(latency->min, sorted[0], latency->min / 256);
 	CHECK_NEAR(latency->p50, sorted[(count + 1) / 2 - 1], latency->p50 / 256);
 	CHECK_NEAR(latency->p99, sorted[(99 * count + 99) / 100 - 1], latency->p99 / 256);
 }
 
-static void compare_with_naive(struct random_run *run)
+static void compare_with_naive(struct random_run *run, typeof(naive_simulate) *simulate)
 {
 	struct omega_sim *sim = &run->sim;
 	const uint32_t link_count = (sim_stages(sim) + 1) * sim->network.ports;
@@ -63,7 +66,7 @@ static void compare_with_naive(struct random_run *run)
 
 	for (uint32_t i = 0; i < sim->trace.count; i++)
 		naive[i] = (struct omega_sim_delivery) { .path = fast[i].path };
-	CHECK(naive_simulate(sim, naive, naive_links));
+	CHECK(simulate(sim, naive, naive_links));
 
 	for (uint32_t i = 0; i < sim->trace.count; i++) {
 		CHECK_EQ(fast[i].fate, naive[i].fate);
@@ -86,7 +89,7 @@ TEST(buffered_agrees_with_the_naive_simulator_packet_for_packet)
 		random_trace(&run);
 		if (i % 3 == 0)
 			random_faults(&run);
-		compare_with_naive(&run);
+		compare_with_naive(&run, naive_simulate);
 	}
 }
 
@@ -106,7 +109,29 @@ TEST(so_do_planes_and_lines_that_are_cut_into_packets)
 			random_planes(&run);
 		if (i % 4 == 0)
 			random_faults(&run);
-		compare_with_naive(&run);
+		compare_with_naive(&run, naive_simulate);
+	}
+}
+
+TEST(so_do_wormhole_and_damq)
+{
+	struct random_run run;
+
+	for (int i = 0; i < 2000; i++) {
+		const bool damq = i % 2;
+
+		if (damq)
+			random_damq(&run);
+		else
+			random_network(&run, OMEGA_SIM_WORMHOLE);
+		random_trace(&run);
+		if (i % 3 == 0 && !(damq && run.sim.network.extra_stages))
+			random_lengths(&run);
+		if (i % 5 < 2)
+			random_planes(&run);
+		if (i % 7 < 2)
+			random_faults(&run);
+		compare_with_naive(&run, damq ? naive_damq : naive_wormhole);
 	}
 }
 

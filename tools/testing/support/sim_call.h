@@ -12,7 +12,7 @@
 })
 
 /* Every flow control is less than this. */
-#define SIM_FLOWS	(OMEGA_SIM_RETRY + 1)
+#define SIM_FLOWS	(OMEGA_SIM_WORMHOLE + 1)
 
 static inline uint32_t to_billionths(double share)
 {

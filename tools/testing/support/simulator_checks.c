@@ -32,11 +32,27 @@ void random_network(struct random_run *run, enum omega_sim_flow flow)
 		sim->flags |= one_in(2) ? OMEGA_SIM_OUTPUT_QUEUES : 0;
 		sim->flags |= one_in(2) ? OMEGA_SIM_INSTANT_CREDIT : 0;
 	}
+	if (flow == OMEGA_SIM_WORMHOLE) {
+		sim->buffer = from_to(1, 5);
+		sim->lanes = from_to(1, one_in(3) ? OMEGA_SIM_MAX_LANES : 3);
+		sim->flags |= one_in(2) ? OMEGA_SIM_INSTANT_CREDIT : 0;
+	}
+}
+
+void random_damq(struct random_run *run)
+{
+	random_network(run, OMEGA_SIM_BUFFERED);
+	run->sim.flags = (run->sim.flags & ~OMEGA_SIM_OUTPUT_QUEUES) | OMEGA_SIM_DAMQ;
+	if (one_in(4))
+		run->sim.buffer = from_to(6, 20);
 }
 
 void random_any_network(struct random_run *run)
 {
-	random_network(run, one_in(3) ? OMEGA_SIM_BUFFERED : test_random_below(SIM_FLOWS));
+	if (one_in(6))
+		random_damq(run);
+	else
+		random_network(run, one_in(3) ? OMEGA_SIM_BUFFERED : test_random_below(SIM_FLOWS));
 }
 
 void random_faults(struct random_run *run)
@@ -170,7 +186,8 @@ void random_anything(struct random_run *run)
 		random_planes(run);
 	if (run->sim.trace.count)
 		return;
-	if (run->sim.flow != OMEGA_SIM_DROP && one_in(2))
+	if (run->sim.flow != OMEGA_SIM_DROP && !run->sim.lanes &&
+	    !(run->sim.flags & OMEGA_SIM_DAMQ) && one_in(2))
 		random_memory(run);
 }
 

@@ -23,6 +23,7 @@ struct random_run {
 
 /* Any small network and flow options. The others add to it. */
 void random_network(struct random_run *run, enum omega_sim_flow flow);
+void random_damq(struct random_run *run);
 void random_any_network(struct random_run *run);
 void random_faults(struct random_run *run);
 void random_trace(struct random_run *run);

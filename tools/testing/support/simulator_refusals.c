@@ -125,6 +125,33 @@ static void refuse_unbuffered(enum omega_engine engine, struct omega_sim good)
 	REFUSE(EINVAL, sim_use_memory(&sim, 0));
 }
 
+static void refuse_lanes_and_damq(enum omega_engine engine, struct omega_sim good)
+{
+	struct omega_sim_packet line = { .length = OMEGA_SIM_MAX_LENGTH };
+
+	good.flags = OMEGA_SIM_DAMQ;
+	REFUSE(0, (void)0);
+	REFUSE(EINVAL, sim.flags |= OMEGA_SIM_OUTPUT_QUEUES);
+	REFUSE(EINVAL, sim_use_memory(&sim, 0));
+	REFUSE(EINVAL, sim.flow = OMEGA_SIM_RETRY, sim.buffer = 0);
+	REFUSE(EINVAL, sim.flow = OMEGA_SIM_WORMHOLE, sim.lanes = 1);
+	REFUSE(E2BIG, sim.network.ports = OMEGA_MAX_PORTS, sim.planes = OMEGA_SIM_MAX_PLANES);
+
+	good.flags = 0;
+	good.flow = OMEGA_SIM_WORMHOLE;
+	good.lanes = OMEGA_SIM_MAX_LANES;
+	REFUSE(0, sim.buffer = OMEGA_SIM_MAX_BUFFER);
+	REFUSE(E2BIG, sim.lanes++);
+	REFUSE(EINVAL, sim.lanes = 0);
+	REFUSE(EINVAL, sim.buffer = 0);
+	REFUSE(EINVAL, sim.backoff = 1);
+	REFUSE(EINVAL, sim.flags = OMEGA_SIM_OUTPUT_QUEUES);
+	REFUSE(EINVAL, sim_use_memory(&sim, 0));
+	REFUSE(E2BIG, sim.network.ports = OMEGA_MAX_PORTS, sim.planes = OMEGA_SIM_MAX_PLANES);
+	REFUSE(0, sim_use_trace(&sim, &line, 1));
+	REFUSE(E2BIG, line.length++, sim_use_trace(&sim, &line, 1));
+}
+
 static void refuse_trace(enum omega_engine engine, struct omega_sim good)
 {
 	struct omega_sim_packet trace[] = { { 5, 1, 2, 0, 0 }, { 5, 7, 7, 0, 0 } };
@@ -176,6 +203,7 @@ void check_refusals(enum omega_engine engine)
 	refuse_timed(engine, good);
 	refuse_shapes(engine, good);
 	refuse_unbuffered(engine, good);
+	refuse_lanes_and_damq(engine, good);
 	refuse_trace(engine, good);
 }
 
