@@ -10,34 +10,15 @@
  * Without the first, the baseline is the naive simulator of the tests. Our
  * times include set-up and statistics; a peer's set-up is timed and taken off.
  */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "bench.h"
 #include "models/sim_naive.h"
+#include "sim_timing.h"
 
 #define BUFFER	8
 #define ROUNDS	3
-
-/* About as many cycles as make @hops hops. */
-static unsigned int cycles_for(const struct omega_sim *cell, double hops)
-{
-	const double accepted = fmin(from_billionths(cell->load), 0.5);
-
-	return hops / (cell->network.ports * sim_stages(cell) * accepted);
-}
-
-static double seconds_of(struct omega_sim sim, struct omega_sim_result *result)
-{
-	const double start = bench_cpu();
-	const int error = sim_call(OMEGA_ENGINE_EMBEDDED, &sim, result);
-
-	if (error)
-		errx(1, "cannot simulate: %s", strerror(-error));
-	return bench_cpu() - start;
-}
 
 static double our_rate(const struct omega_sim *cell)
 {
@@ -74,34 +55,6 @@ static double naive_rate(const struct omega_sim *cell)
 	free(deliveries);
 	free(links);
 	return count * sim_stages(cell) / seconds;
-}
-
-/*
- * Feeds @input to the program that @variable names. Returns the number that it
- * prints after @label, and adds its CPU time, times @sign, to @seconds.
- */
-static double ask_peer(const char *variable, const char *input, const char *label, int sign,
-		       double *seconds)
-{
-	const double start = bench_cpu();
-	char command[1024], line[1024];
-	double number = NAN;
-	FILE *output;
-
-	/* BookSim reads the file that it is given; deltaNetworks takes no arguments. */
-	snprintf(command, sizeof(command), "echo '%s' | \"$%s\" /dev/stdin", input, variable);
-	output = popen(command, "r");
-	if (!output)
-		err(1, "cannot run $%s", variable);
-	while (fgets(line, sizeof(line), output))
-		if (strstr(line, label))
-			number = atof(strstr(line, label) + strlen(label));
-	pclose(output);
-
-	if (isnan(number))
-		errx(1, "$%s did not print \"%s\"", variable, label);
-	*seconds += sign * (bench_cpu() - start);
-	return number;
 }
 
 /* Long enough for packets to get through, and the rest of a peer's start-up to show. */
