@@ -27,7 +27,7 @@
 
 /* Half the 95% interval of a figure, as a share of it, that is tight; and that leaves no doubt. */
 #define TIGHT			0.1
-#define VERY_TIGHT		0.02
+#define VERY_TIGHT		0.015
 
 /* Among 30 independent periods, one series in a thousand is more alike than this. */
 #define MAX_CORRELATION		0.5
