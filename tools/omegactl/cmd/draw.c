@@ -32,6 +32,7 @@ struct draw_options {
  * @held_count: how many are in use
  * @routes: what to draw
  * @count: entries in @routes
+ * @shades: of its hosts' queues, if they have any
  */
 struct scene {
 	struct target target;
@@ -43,6 +44,7 @@ struct scene {
 	uint32_t held_count;
 	struct picture_route *routes;
 	size_t count;
+	struct picture_shades shades;
 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -195,8 +197,8 @@ static void draw_scene(const struct scene *scene, const struct draw_options *opt
 	const char *topology = omega_topology_name(omega_wiring_topology(target->wiring));
 	char *title = xasprintf("%c%s network", toupper(*topology), topology + 1);
 	char *subtitle = xasprintf("%s%s", name_network(target->wiring).text,
-				   target->wiring->network.ports > PICTURE_WHOLE_PORTS ?
-				   "; only the switches on these paths" : "");
+				   target->wiring->network.ports > PICTURE_WHOLE_PORTS &&
+				   scene->count ? "; only the switches on these paths" : "");
 	const struct picture picture = {
 		.wiring = target->wiring,
 		.faults = target->faults,
@@ -205,6 +207,7 @@ static void draw_scene(const struct scene *scene, const struct draw_options *opt
 		.subtitle = subtitle,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
+		.shades = scene->shades.amounts ? &scene->shades : NULL,
 		.settings = options->question ? scene->list.switches->inputs : NULL,
 	};
 
@@ -241,6 +244,7 @@ static int find_routes(struct scene *scene)
 	if (scene->list.count > PICTURE_MAX_ENTRIES)
 		die("%u requests are too many to draw; a picture holds at most %u",
 		    scene->list.count, PICTURE_MAX_ENTRIES);
+	scene->shades = picture_watch_queues(&scene->target);
 	observe(scene);
 	status = list_routes(scene);
 	choose_colours(scene);
@@ -262,6 +266,7 @@ int cmd_draw(int argc, char **argv)
 		status = find_routes(&scene);
 	draw_scene(&scene, &options);
 
+	free(scene.shades.amounts);
 	free(scene.routes);
 	free(scene.held);
 	free(scene.links);

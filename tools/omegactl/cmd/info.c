@@ -48,6 +48,7 @@ static void out_engine(const struct target *target, const struct omega_info *inf
 		   F_BOOL("features.simulate", NULL, info->features & OMEGA_FEATURE_SIMULATE),
 		   F_BOOL("features.messages", NULL, info->features & OMEGA_FEATURE_MESSAGES),
 		   F_BOOL("features.jobs", NULL, info->features & OMEGA_FEATURE_JOBS),
+		   F_BOOL("features.hosts", NULL, info->features & OMEGA_FEATURE_HOSTS),
 		   F_UINT("limits.batch", "Largest batch", info->max_batch, .unit = "requests"),
 		   F_UINT("limits.set", "Largest set", info->max_set, .unit = "requests"),
 		   F_UINT("limits.message", "Largest message", info->max_message, .unit = "bytes",

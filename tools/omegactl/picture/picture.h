@@ -98,6 +98,12 @@ void picture_write(const char *file, const struct picture *picture);
 /* Draws the panels, without titles, on standard output. */
 void picture_print(const struct picture *picture);
 
+/*
+ * Watches the queues of a fabric's hosts for a fifth of a second. The caller frees
+ * the amounts, which are NULL if there are no hosts or they have no queues.
+ */
+struct picture_shades picture_watch_queues(const struct target *target);
+
 /**
  * struct picture_load - a simulation, to be drawn
  * @wiring: its network, of any size

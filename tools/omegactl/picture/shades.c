@@ -37,7 +37,7 @@ static double switch_amount(const struct picture *picture, uint32_t stage, uint3
 }
 
 /* A link into a port has no input queue. It answers for those before it, as far as it is busy. */
-static double link_amount(const struct picture *picture, uint32_t level, uint32_t line)
+double shades_amount(const struct picture *picture, uint32_t level, uint32_t line)
 {
 	const struct omega_wiring *wiring = picture->wiring;
 
@@ -95,7 +95,7 @@ static void paint_links(cairo_t *cr, const struct diagram *diagram, const struct
 
 	for (int sweep = 1; sweep <= SWEEPS; sweep++) {
 		for (uint32_t link = 0; link < picture->wiring->links; link++) {
-			const double amount = link_amount(picture, link / ports, link % ports);
+			const double amount = shades_amount(picture, link / ports, link % ports);
 
 			if ((int)(amount * SWEEPS) != sweep)
 				continue;

@@ -5,6 +5,9 @@
 
 #include "diagram.h"
 
+/* How dark a link is, from 0 to 1. */
+double shades_amount(const struct picture *picture, uint32_t level, uint32_t line);
+
 /* Shades the links and switches that @diagram shows, and marks any hot spot. */
 void shades_paint(cairo_t *cr, const struct diagram *diagram, const struct picture *picture);
 /* The scale of shades, from height @y down, in a size that suits a drawing of @width. */

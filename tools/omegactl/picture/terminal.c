@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Routes through the network, drawn in characters. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #include "legend.h"
 #include "output/names.h"
 #include "parse/switches.h"
+#include "shades.h"
 
 #define DEFAULT_WIDTH	100
 #define MARK_STOP	"✗"
@@ -283,6 +285,28 @@ static void draw_ports(struct sheet *sheet, uint32_t level)
 	}
 }
 
+/* A bar stands on each link whose queue is not about empty, beside the switch that has it. */
+static void draw_queues(struct sheet *sheet, const struct picture *picture)
+{
+	static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	const struct layout *layout = &sheet->layout;
+
+	for (uint32_t level = 0; level <= layout->wiring->stages; level++) {
+		const bool at_end = picture->shades->at_inputs && level < layout->wiring->stages;
+		const int x = at_end ? switch_x(sheet, level + 1) - 1 : sheet->x[level];
+
+		for (uint32_t line = 0; line < layout->wiring->network.ports; line++) {
+			const double amount = shades_amount(picture, level, line);
+			const int eighths = lround(amount * ARRAY_SIZE(bars));
+
+			if (eighths)
+				canvas_text(&sheet->canvas, x,
+					    (at_end ? layout_end_y : layout_y)(layout, level, line),
+					    PLAIN, bars[eighths - 1]);
+		}
+	}
+}
+
 /* A broken switch is filled with marks. */
 static void draw_damage(struct sheet *sheet, const struct damage *damage)
 {
@@ -313,7 +337,7 @@ static void draw_marks(struct sheet *sheet)
 				    route_colour(leg->route), MARK_STOP);
 }
 
-static void draw_sheet(struct sheet *sheet, const uint8_t *settings)
+static void draw_sheet(struct sheet *sheet, const struct picture *picture)
 {
 	const struct layout *layout = &sheet->layout;
 	const uint32_t stages = layout->wiring->stages;
@@ -325,8 +349,8 @@ static void draw_sheet(struct sheet *sheet, const uint8_t *settings)
 	}
 	if (has_exit_wires(sheet))
 		draw_wires(sheet, stages);
-	if (settings)
-		draw_settings(sheet, settings);
+	if (picture->settings)
+		draw_settings(sheet, picture->settings);
 	for (const struct leg *leg = layout->legs; leg < layout->legs + layout->leg_count; leg++) {
 		if (leg->level && route_granted(leg->route))
 			draw_setting(sheet, leg, pen_of(leg->route),
@@ -336,6 +360,8 @@ static void draw_sheet(struct sheet *sheet, const uint8_t *settings)
 	}
 	draw_ports(sheet, 0);
 	draw_ports(sheet, stages);
+	if (picture->shades && layout->whole)
+		draw_queues(sheet, picture);
 	draw_marks(sheet);
 }
 
@@ -383,6 +409,8 @@ static void print_legend(const struct sheet *sheet, const struct picture *pictur
 	if (count)
 		putchar('\n');
 
+	if (picture->shades && sheet->layout.whole)
+		printf("▁▄█ %s: up to %u\n", picture->shades->meaning, picture->shades->capacity);
 	if (!sheet->layout.whole)
 		printf("Only the switches on these paths are drawn.\n");
 	if (sheet->style == NUMBERS)
@@ -406,7 +434,7 @@ void picture_print(const struct picture *picture)
 		layout_init(&sheet->layout, picture, &picture->panels[i], 1, 2);
 		choose_style(sheet, width, picture->settings);
 		canvas_init(&sheet->canvas, sheet->x[wiring->stages + 1], sheet->layout.height);
-		draw_sheet(sheet, picture->settings);
+		draw_sheet(sheet, picture);
 		print_strips(sheet, width);
 		print_legend(sheet, picture, &picture->panels[i], width);
 		canvas_destroy(&sheet->canvas);
