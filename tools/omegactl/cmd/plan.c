@@ -76,7 +76,7 @@ static const struct argp_option plan_options[] = {
 	{ "pass", OPT_PASS, "N", 0,
 	  "Print only the requests of pass N, for route or hold, and draw only that", 0 },
 	{ "settings", OPT_SETTINGS, NULL, 0,
-	  "Give the switch settings above 64 ports too; with --pass, only them, for --switches", 0 },
+	  "Give the switch settings above 64 ports too; with --pass, only those", 0 },
 	{ "output", 'o', "FILE", 0, "Also draw each pass in FILE: .svg, .png or .pdf", 0 },
 	{}
 };

@@ -229,7 +229,8 @@ static void write_png(FILE *stream, cairo_surface_t *surface)
 		.version = PNG_IMAGE_VERSION,
 		.width = cairo_image_surface_get_width(surface),
 		.height = cairo_image_surface_get_height(surface),
-		.format = BYTE_ORDER == LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB,
+		/* Cairo's pixels are words, in the machine's byte order. */
+		.format = htole32(1) == 1 ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB,
 		.flags = PNG_IMAGE_FLAG_FAST,
 	};
 

@@ -23,10 +23,14 @@ static struct picture_shades shades_of(const struct picture_load *load)
 
 	for (uint32_t i = 0; i < wiring->links; i++) {
 		const struct omega_sim_link *link = &load->links[i];
-		const bool has_queue = shades.capacity && !(shades.at_inputs && i >= last);
 
-		shades.amounts[i] = has_queue ? (double)link->occupancy / shades.capacity :
-						link->load;
+		/* A port's links, one from each plane, share its cycles. */
+		if (i >= last && (shades.at_inputs || !shades.capacity))
+			shades.amounts[i] = link->load * (sim->planes ?: 1);
+		else if (shades.capacity)
+			shades.amounts[i] = (double)link->occupancy / shades.capacity;
+		else
+			shades.amounts[i] = link->load;
 		shades.amounts[i] /= OMEGA_SIM_ONE;
 	}
 	return shades;

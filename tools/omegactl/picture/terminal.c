@@ -288,7 +288,9 @@ static void draw_ports(struct sheet *sheet, uint32_t level)
 /* A bar stands on each link whose queue is not about empty, beside the switch that has it. */
 static void draw_queues(struct sheet *sheet, const struct picture *picture)
 {
-	static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	static const char *const bars[] = {
+		"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█",
+	};
 	const struct layout *layout = &sheet->layout;
 
 	for (uint32_t level = 0; level <= layout->wiring->stages; level++) {
@@ -410,7 +412,8 @@ static void print_legend(const struct sheet *sheet, const struct picture *pictur
 		putchar('\n');
 
 	if (picture->shades && sheet->layout.whole)
-		printf("▁▄█ %s: up to %u\n", picture->shades->meaning, picture->shades->capacity);
+		printf("▁▄█ %s: up to %u\n", picture->shades->meaning,
+		       picture->shades->capacity);
 	if (!sheet->layout.whole)
 		printf("Only the switches on these paths are drawn.\n");
 	if (sheet->style == NUMBERS)

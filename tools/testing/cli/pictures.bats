@@ -197,6 +197,8 @@ follow() {
 	omegactl sim --ports 16 --load 0.5 --hot-fraction 1 -o hot.svg
 	run -1 grep -qE "$full" quiet.svg
 	is "$(grep -cE "$full" hot.svg)" $((16 + 8 + 4 + 2 + 1))
+	omegactl sim --ports 16 --load 0.5 --hot-fraction 1 --planes 2 -o planes.svg
+	is "$(grep -cE "$full" planes.svg)" $((8 + 8 + 4 + 2 + 1))
 	omegactl sim --ports 1024 --cycles 200 -o large.png
 	omegactl sim --flow drop -o drop.pdf
 	[[ -s large.png && -s drop.pdf ]]
