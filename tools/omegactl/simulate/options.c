@@ -196,7 +196,7 @@ const struct sim_option sim_options[OPTIONS] = {
 	[OPT_QUEUEING] = {
 		"--queueing", "queueing", "KIND",
 		"A FIFO at each switch's input or output, or a pool at each input (damq)",
-		.title = "Queueing", .phrase = "# queues", .kind = KIND_WORD, .words = queueings,
+		.title = "Queueing", .phrase = "# FIFOs", .kind = KIND_WORD, .words = queueings,
 		.fallback = "input", .needs = needs_buffered,
 	},
 	[OPT_CREDIT_DELAY] = {

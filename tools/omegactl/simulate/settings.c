@@ -326,7 +326,9 @@ static char *as_phrase(const struct settings *settings, enum option_id id, const
 	if (!setting->set)
 		return xasprintf("%s: none", option->title);
 	if (id == OPT_QUEUEING && setting->number == QUEUEING_DAMQ)
-		value = "DAMQ";
+		return xasprintf("DAMQs");
+	if (id == OPT_LENGTH && settings->of[OPT_LANES].set)
+		return xasprintf("packets of %s flit%s", value, plural(setting->number));
 	if (id == OPT_HOT_FRACTION) {
 		snprintf(percent, sizeof(percent), "%g%%", 100 * from_billionths(setting->number));
 		value = percent;

@@ -123,7 +123,11 @@ static double least_cycles(const struct run *run)
 /* Known once the engine has been asked about the run. */
 static double budget(const struct run *run)
 {
-	return BUDGET / fmin(1 + floor(run->sim.bytes_needed / CACHE_BYTES), MAX_STEP_COST);
+	const struct omega_sim *sim = &run->sim;
+	/* A step that chooses among lanes, or within a pool, is dearer too. */
+	const bool chooses = sim->lanes || sim->flags & OMEGA_SIM_DAMQ;
+
+	return BUDGET / (fmin(1 + floor(sim->bytes_needed / CACHE_BYTES), MAX_STEP_COST) + chooses);
 }
 
 /* Rounds down to two digits, and leaves room for the warm-up. */
@@ -147,9 +151,8 @@ uint64_t settle_longest(const struct run *run)
 /* A large network starts with what it can afford even if every link is busy. */
 uint64_t settle_first(const struct run *run)
 {
-	const struct omega_sim *sim = &run->sim;
-	const double steps = (double)run->settings.wiring->links * (sim->lanes ?: 1) *
-			     (sim->flags & OMEGA_SIM_MEMORY ? 2 : 1);
+	const double steps = run->settings.wiring->links *
+			     (run->sim.flags & OMEGA_SIM_MEMORY ? 2 : 1);
 
 	return round_cycles(run, fmin(fmax(USUAL_CYCLES, 1.1 * least_cycles(run)),
 				      budget(run) / 5 / steps));

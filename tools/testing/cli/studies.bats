@@ -35,6 +35,21 @@ study() {
 		(during(5500; 6000) | all(.network_latency < 1.1 * $normal))'
 }
 
+@test "lanes buy more than storage" {
+	study lanes | holds 'map(.accepted) as $got | map(.cost.buffer_slots) as $slots |
+		all(range(5); . as $i | $slots[$i] == 8 * 256 * 16 and
+			($got[$i] | near([0.317, 0.478, 0.628, 0.744, 0.828][$i]; 0.01))) and
+		$got[4] > 2.5 * $got[0] and $got[5] > $got[0] and $got[5] < $got[0] + 0.04'
+}
+
+@test "a DAMQ beats a FIFO four times its size, but not a hot spot" {
+	study damq | holds 'all(.settled) and
+		(.[:8] | map(.accepted) | (.[1] | near(0.51; 0.005)) and (.[5] | near(0.706; 0.005)) and
+			.[5] > .[3]) and
+		(.[8:] | length == 8 and all(.accepted | near(1 / 4.15; 0.005)) and
+			(map(.network_latency.mean) | .[3] > 4 * .[0] and .[7] > 4 * .[4]))'
+}
+
 @test "for 256 cores, banks buy more than planes" {
 	study planes | holds 'INDEX("\(.network.ports)x\(.options.planes)") |
 		([.["256x1", "1024x1", "256x4", "1024x2", "1024x4"].accepted] as $got |

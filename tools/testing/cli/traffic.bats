@@ -43,6 +43,12 @@ setup() {
 	refused 'at most 4' sim --sources 4 --planes 8
 }
 
+@test "lanes, their storage and the credit delay reach the engine" {
+	# Through lanes of one flit, a lone packet moves only every other cycle.
+	sweeps 'map([.options.buffer, .idle_latency]) == [[4, 7], [4, 7], [1, 7], [1, 11]]' \
+		--flow wormhole --length 5 --storage 4 --lanes 1,4 --credit-delay 0,1 --cycles 10
+}
+
 @test "a line of a trace is cut into packets, and the last decides its latency" {
 	printf '%s\n' 'cycle src dst length' '0 1 2 7' >trace
 	simulates '.packets.delivered == 4 and (.deliveries[0] | .duration == 7 and .latency == 10)' \

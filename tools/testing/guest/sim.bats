@@ -26,6 +26,8 @@ agrees() {
 @test "the engines agree on every flow control and on the presets" {
 	agrees sweep --flow drop,retry,buffered --ports 16 --extra-stages 1 --fault B2.1 \
 		--hot-fraction 0.2 --bystanders 3 --cycles 200 --per-port --per-link --jobs 2
+	agrees sweep --flow buffered,wormhole --queueing damq --lanes 3 --length 4 --ports 16 \
+		--load 0.8 --cycles 200 --per-link
 	agrees sweep --machine butterfly,cedar,rp3,rp3-combining --hot-fraction 0.1 --cycles 300
 }
 
