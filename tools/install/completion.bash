@@ -8,9 +8,13 @@ _omegactl_values() {
 	--radix) echo 2 4 8 16 ;;
 	--engine) echo kernel embedded ;;
 	--machine) "$1" machines --csv | sed '1d; s/,.*//' | uniq ;;
-	--pattern) echo uniform identity bitcomp bitrev shuffle transpose randperm neighbor tornado shift:1 ;;
-	--flow) echo buffered drop retry ;;
-	--queueing) echo input output ;;
+	--pattern) echo uniform identity bitcomp bitrev shuffle unshuffle butterfly exchange cube:0 \
+		transpose randperm neighbor tornado shift:1 ;;
+	--topology) echo omega cube flip baseline delta butterfly ;;
+	--fabric) ls /sys/class/omega ;;
+	--hosts) echo all ;;
+	--flow) echo buffered wormhole drop retry ;;
+	--queueing) echo input output damq ;;
 	--combining) echo off on ;;
 	--credit-delay) echo 0 1 ;;
 	esac
@@ -48,7 +52,7 @@ _omegactl() {
 	--)
 		((i + 1 == COMP_CWORD)) && mapfile -t COMPREPLY < <(compgen -c -- "$current") && return
 		;&
-	-f | --file | -o | --output | --trace | --plot)
+	-f | --file | -o | --output | --trace | --flows | --plot | --merge)
 		compopt -o default 2>/dev/null
 		COMPREPLY=()
 		;;

@@ -53,6 +53,7 @@ completions() {
 	is "$(completions fault c)" clear
 	is "$(completions sim --flow = d)" drop
 	has "$(completions hold 1:2 -- omegact)" omegactl
+	has "$(completions run --hosts all -- omegact)" omegactl
 }
 
 @test "every value that completion offers is accepted" {
@@ -64,5 +65,10 @@ completions() {
 		for value in $values; do
 			omegactl sim --ports 256 --cycles 10 "$option" "$value" >/dev/null
 		done
+	done
+	values=$(completions info --topology '')
+	[[ $values ]]
+	for value in $values; do
+		omegactl info --topology "$value" >/dev/null
 	done
 }
