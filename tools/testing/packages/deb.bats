@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The Debian packages, installed in a scratch root that exists only in guests.
+# shellcheck disable=SC2030,SC2031
 
 bats_require_minimum_version 1.5.0
 
