@@ -30,7 +30,7 @@ $(BENCHES): $(BUILD)/%: $(BUILD)/obj/tools/%.o $(call shared_objects,tools/bench
 	$(link)
 
 # The simulator is timed against the naive one of the tests.
-$(filter $(BUILD)/bench/sim_%,$(BENCHES)): \
+$(filter $(BUILD)/bench/sim_% %/lanes_bench,$(BENCHES)): \
 	$(call objects,tools/testing/support/sim_call.c tools/testing/models/sim_naive.c)
 
 $(BUILD)/bench/waiting_bench: $(call objects,tools/testing/support/all_to_all.c)
