@@ -68,7 +68,7 @@ static bool is_empty(const struct sim *sim)
 }
 
 /* After a cycle in which nothing moved: the next in which something does, or SIM_NEVER. */
-static u32 next_event(struct sim *sim)
+static noinline u32 next_event(struct sim *sim)
 {
 	const u32 lap_end = sim->now + SIM_CALENDAR_CYCLES;
 	u32 next = SIM_NEVER, cycle;
@@ -87,7 +87,7 @@ static u32 next_event(struct sim *sim)
 	return next;
 }
 
-static void run_cycle(struct sim *sim)
+static __always_inline void run_cycle(struct sim *sim)
 {
 	bool moved = false;
 
@@ -110,7 +110,7 @@ static void pass_time(struct sim *sim, u64 cycles)
 		sim->skipped += cycles;
 }
 
-static void rewind_clock(struct sim *sim, u32 cycles)
+static noinline void rewind_clock(struct sim *sim, u32 cycles)
 {
 	for (u32 port = 0; port < sim_ports(sim); port++) {
 		sim_rewind(&sim->forward.sources[port].birth, cycles);
@@ -132,11 +132,20 @@ static void rewind_clock(struct sim *sim, u32 cycles)
 	sim_spend(sim, sim_ports(sim));
 }
 
+/* Whether there is an arrival to take, or nothing more will happen. */
+static __always_inline bool has_news(const struct sim *sim)
+{
+	const u64 arrival = sim_first_end(sim);
+
+	return arrival == OMEGA_SIM_NEVER ? sim->wake == SIM_NEVER || is_empty(sim) :
+					    arrival < sim_cycle(sim);
+}
+
 /* A run's counters would overflow with its clock, so it gets -E2BIG at the horizon. */
-int omega_sim_advance(struct sim *sim, u64 until)
+static __always_inline int advance(struct sim *sim, u64 until, const bool to_arrival)
 {
 	sim->err = 0;
-	while (sim_cycle(sim) < until && !sim->err) {
+	while (sim_cycle(sim) < until && !sim->err && !(to_arrival && has_news(sim))) {
 		if (unlikely(sim->now == sim->horizon)) {
 			if (sim->horizon != REWIND_AT)
 				return -E2BIG;
@@ -144,10 +153,22 @@ int omega_sim_advance(struct sim *sim, u64 until)
 		} else if (sim->now == sim->wake) {
 			run_cycle(sim);
 		} else {
-			pass_time(sim, until - sim_cycle(sim));
+			const u64 last = min(until - 1, to_arrival ? sim_first_end(sim) : U64_MAX);
+
+			pass_time(sim, last + 1 - sim_cycle(sim));
 		}
 	}
 	return sim->err;
+}
+
+int omega_sim_advance(struct sim *sim, u64 until)
+{
+	return advance(sim, until, false);
+}
+
+int omega_sim_advance_to_arrival(struct sim *sim, u64 until)
+{
+	return advance(sim, until, true);
 }
 
 u64 omega_sim_now(const struct sim *sim)
@@ -162,20 +183,6 @@ u64 omega_sim_next(const struct sim *sim)
 	if (sim->wake == SIM_NEVER || is_empty(sim))
 		return arrival;
 	return min(arrival, sim->skipped + sim->wake);
-}
-
-int omega_sim_advance_to_arrival(struct sim *sim, u64 until)
-{
-	int err = 0;
-
-	while (!err && sim_cycle(sim) < until && sim_first_end(sim) >= sim_cycle(sim)) {
-		const u64 next = omega_sim_next(sim);
-
-		if (next == OMEGA_SIM_NEVER)
-			break;
-		err = omega_sim_advance(sim, min(until, next + 1));
-	}
-	return err;
 }
 
 u32 omega_sim_occupancy(const struct sim *sim, u32 link)

@@ -74,6 +74,19 @@ static __always_inline bool head_leaves(const struct sweep *sweep, const struct 
 	return true;
 }
 
+/* The queue, among the @inputs of @stage, that ready queue @out of its @outputs picks. */
+static __always_inline struct sim_queue *winner(const struct sweep *sweep,
+						const struct omega_exchange *stage,
+						struct sim_queue *inputs, struct sim_queue *outputs,
+						const struct sim_queue *out)
+{
+	const unsigned long line = sim_queue_offset(outputs, out);
+	const unsigned long top = omega_exchange_first_input(stage, line);
+
+	return sim_queue_at(inputs, top + plane_of(sweep, stage, line),
+			    omega_exchange_to_input(stage, sim_queue_winner(out)));
+}
+
 /* Each ready output of the rank after @rank picks an input. Returns the end of the hops. */
 static __always_inline struct sim_hop *arbitrate(const struct sweep *sweep,
 						 const struct sim_rank *rank)
@@ -85,14 +98,7 @@ static __always_inline struct sim_hop *arbitrate(const struct sweep *sweep,
 	struct sim_hop *hop = sweep->buffered->hops;
 
 	do {
-		struct sim_queue *out = *next;
-		const unsigned long line = sim_queue_offset(outputs, out);
-		const unsigned long top = omega_exchange_first_input(&stage, line);
-
-		hop->in = sim_queue_at(inputs, top + plane_of(sweep, &stage, line),
-				       omega_exchange_to_input(&stage, sim_queue_winner(out)));
-		hop->out = out;
-		hop++;
+		*hop++ = (struct sim_hop) { winner(sweep, &stage, inputs, outputs, *next), *next };
 	} while (++next != end);
 	return hop;
 }
@@ -108,13 +114,54 @@ static __always_inline void prefetch_hop(const struct sim *sim, const struct sim
 		__builtin_prefetch(&sim->pool[hop->out->tail]);
 }
 
+/* When the tail follows a head that moves now. */
+static __always_inline u32 tail_due(const struct sweep *sweep)
+{
+	return sweep->sim->now + sweep->length - 1;
+}
+
+/* Makes one hop, which may be the @last. Returns its packet. */
+static __always_inline u32 move(const struct sweep *sweep, struct sim_packet *pool,
+				struct open_rank *from, struct open_rank *to,
+				const struct sim_hop *hop, const bool last)
+{
+	const bool one_at_a_time = sweep->length > 1 && !sweep->output_queues;
+	struct sim_queue *in = hop->in, *out;
+	struct sim *sim = sweep->sim;
+	const u32 id = in->head;
+	bool frees_slot;
+	u32 state;
+
+	in->head = pool[id].next;
+	frees_slot = head_leaves(sweep, from, in, id);
+	out = hop->out;
+	if (sweep->length == 1) {
+		tail_leaves(sim, from, in, frees_slot);
+	} else {
+		in->state |= frees_slot ? SIM_LEAVING : 0;
+		*sim_transfer(to->rank, to->rank->transfers_begun++) = (struct sim_transfer) {
+			tail_due(sweep), in - from->rank->queues, out - to->rank->queues
+		};
+	}
+
+	if (to->links)
+		to->links[line_of(to, out)].packets++;
+	if (last)
+		state = out->state + (sweep->to_modules ? SIM_SLOT : 0);
+	else
+		state = enqueue(sim, pool, to, out, id);
+	state = sim_queue_honour_bid(in, out, state);
+	out->state = one_at_a_time ? state | SIM_BUSY : state;
+	if (!one_at_a_time)
+		offer_again(to, out, state);
+	return id;
+}
+
 /* Gives each ready output of the rank after @rank one packet. Returns how many. */
 static __always_inline u32 grant(const struct sweep *sweep, struct sim_rank *rank, const bool last)
 {
 	struct sim *const sim = sweep->sim;
 	const u32 count = rank[1].ready_end - rank[1].ready;
-	const u32 tail_due = sim->now + sweep->length - 1;
-	const bool one_at_a_time = sweep->length > 1 && !sweep->output_queues;
 	const struct sim_hop *hop = sweep->buffered->hops, *end;
 	const struct sim_hop *const prefetch_end = hop + sim_prefetchers(sim, count);
 	struct sim_packet *const pool = sim->pool;
@@ -128,42 +175,18 @@ static __always_inline u32 grant(const struct sweep *sweep, struct sim_rank *ran
 	to = open_rank(sweep, rank + 1);
 	to.ready = to.rank->ready;
 	do {
-		struct sim_queue *in = hop->in, *out;
-		const u32 id = in->head;
-		bool frees_slot;
-		u32 state;
+		u32 id;
 
 		if (unlikely(hop < prefetch_end))
 			prefetch_hop(sim, hop + SIM_LOOKAHEAD, last);
-		in->head = pool[id].next;
-		frees_slot = head_leaves(sweep, &from, in, id);
-		out = hop->out;
-		if (sweep->length == 1) {
-			tail_leaves(sim, &from, in, frees_slot);
-		} else {
-			in->state |= frees_slot ? SIM_LEAVING : 0;
-			*sim_transfer(to.rank, to.rank->transfers_begun++) = (struct sim_transfer) {
-				tail_due, in - from.rank->queues, out - to.rank->queues
-			};
-		}
-
-		if (to.links)
-			to.links[line_of(&to, out)].packets++;
-		if (last) {
+		id = move(sweep, pool, &from, &to, hop, last);
+		if (last)
 			*arrival++ = id;
-			state = out->state + (sweep->to_modules ? SIM_SLOT : 0);
-		} else {
-			state = enqueue(sim, pool, &to, out, id);
-		}
-		state = sim_queue_honour_bid(in, out, state);
-		out->state = one_at_a_time ? state | SIM_BUSY : state;
-		if (!one_at_a_time)
-			offer_again(&to, out, state);
 	} while (++hop != end);
 	close_rank(&from);
 	close_rank(&to);
 	if (last)
-		omega_sim_deliver(sim, sweep->net, sweep->buffered->arrivals, count, tail_due);
+		omega_sim_deliver(sim, sweep->net, sweep->buffered->arrivals, count, tail_due(sweep));
 	return count;
 }
 
@@ -202,7 +225,8 @@ static __always_inline u32 grant_last(const struct sweep *sweep)
 	struct sim_rank *last = buffered->last;
 	const bool merges = sweep->planes && !sweep->from_modules;
 	const u32 passed_over = merges ? pick_planes(sweep->sim, buffered) : 0;
-	const u32 moved = last->ready_end != last->ready ? grant(sweep, last - 1, true) : 0;
+	const bool any = !sweep->extras || last->ready_end != last->ready;
+	const u32 moved = any ? grant(sweep, last - 1, true) : 0;
 
 	for (u32 i = 0; i < passed_over; i++)
 		buffered->lists[last->ready_end++] = buffered->passed_over[i];
@@ -236,17 +260,32 @@ static __always_inline u32 end_transfers(const struct sweep *sweep, struct sim_r
 	return next - first;
 }
 
-/* Moves packets from @rank to the next. Returns whether a head or a tail moved. */
+/* Counts the @heads that have reached the rank after @rank, and the @tails that have left it. */
+static __always_inline void count_crossing(struct sim *sim, const struct sim_rank *rank, u32 heads,
+					   u32 tails)
+{
+	struct sim_level *level = rank->level;
+	const u64 now = sim->now;
+
+	level[0].occupancy += tails * now;
+	level[1].occupancy -= heads * now;
+	level[1].packets += heads;
+}
+
+/*
+ * Moves packets from @rank to the next, which has a ready queue or, with extras, perhaps
+ * only a tail that is due. Returns whether a head or a tail moved.
+ */
 static __always_inline bool cross(const struct sweep *sweep, struct sim_rank *rank)
 {
 	struct sim *sim = sweep->sim;
 	struct sim_rank *to = rank + 1;
-	struct sim_level *level;
 	u32 heads = 0, tails;
-	u64 now;
 
 	if (to == sweep->buffered->last) {
 		heads = grant_last(sweep);
+	} else if (!sweep->extras) {
+		heads = grant(sweep, rank, false);
 	} else {
 		/* An output queue takes from all its inputs at once, while it has room. */
 		while (to->ready_end != to->ready && (!heads || sweep->output_queues))
@@ -254,13 +293,9 @@ static __always_inline bool cross(const struct sweep *sweep, struct sim_rank *ra
 	}
 	tails = sweep->length == 1 ? heads : end_transfers(sweep, rank);
 
-	level = rank->level;
-	now = sim->now;
-	level[0].occupancy += tails * now;
-	level[1].occupancy -= heads * now;
-	level[1].packets += heads;
+	count_crossing(sim, rank, heads, tails);
 	sim_spend(sim, max(heads, tails));
-	return heads || tails;
+	return !sweep->extras || heads || tails;
 }
 
 /* The queue of the next rank that the first packet of @in wants. */
@@ -276,7 +311,29 @@ static __always_inline struct sim_queue *wanted_by(const struct sweep *sweep,
 			    omega_exchange_to_output(stage, tag));
 }
 
-/* The packets that have become first in the queues of @rank, if any, ask for their outputs. */
+/* Queue @in asks for @out, which is listed if it has room and was not wanted before. */
+static __always_inline void ask(struct open_rank *to, u32 capacity, const struct sim_queue *in,
+				struct sim_queue *out)
+{
+	const u32 state = out->state;
+
+	out->state = state | in->bit;
+	sim_list_if_less(to->lists, &to->ready, out,
+			 sim_slots_if_unwanted(state & ~(to->flags & SIM_LEAVING)), capacity);
+}
+
+/* bid() for one queue. */
+static __always_inline void bid_alone(const struct sweep *sweep, struct sim_rank *rank)
+{
+	struct open_rank to = open_rank(sweep, rank + 1);
+	const struct sim_queue *in = to.lists[--rank->heads_end];
+
+	ask(&to, to.rank->capacity, in, wanted_by(sweep, &rank->stage, rank->queues, to.rank->queues,
+						  in, sweep->sim->pool[in->head].tag));
+	to.rank->ready_end = to.ready;
+}
+
+/* bid() for several. */
 static __always_inline void bid_all(const struct sweep *sweep, struct sim_rank *rank)
 {
 	struct sim_queue *const *next = &sweep->buffered->lists[rank->heads];
@@ -294,25 +351,47 @@ static __always_inline void bid_all(const struct sweep *sweep, struct sim_rank *
 						     pool[(*in)->head].tag));
 	do {
 		const struct sim_queue *in = *next;
-		struct sim_queue *out = wanted_by(sweep, &stage, inputs, outputs, in,
-						  pool[in->head].tag);
-		const u32 state = out->state;
 
 		if (unlikely(next < prefetch_end))
 			__builtin_prefetch(&pool[next[SIM_LOOKAHEAD]->head]);
-		out->state = state | in->bit;
-		sim_list_if_less(to.lists, &to.ready, out,
-				 sim_slots_if_unwanted(state & ~(to.flags & SIM_LEAVING)),
-				 capacity);
+		ask(&to, capacity, in,
+		    wanted_by(sweep, &stage, inputs, outputs, in, pool[in->head].tag));
 	} while (++next != end);
 	rank->heads_end = rank->heads;
 	to.rank->ready_end = to.ready;
 }
 
+/* The packets that have become first in the queues of @rank ask for their outputs. */
 static __always_inline void bid(const struct sweep *sweep, struct sim_rank *rank)
 {
-	if (rank->heads_end != rank->heads)
+	if (rank->heads_end == rank->heads)
+		return;
+	if (!sweep->extras && rank->heads_end == rank->heads + 1)
+		bid_alone(sweep, rank);
+	else
 		bid_all(sweep, rank);
+}
+
+/* cross() for the short loops and one ready queue, for which a loop is mostly set-up. */
+static noinline void cross_alone(struct sim *sim, struct sim_rank *rank)
+{
+	const struct sweep sweep = sweep_of(sim, &sim->forward, SIM_SHORT);
+	struct open_rank from = open_rank(&sweep, rank), to = open_rank(&sweep, rank + 1);
+	struct sim_queue *out = to.lists[--to.ready];
+	const struct sim_hop hop = {
+		winner(&sweep, &rank->stage, rank->queues, rank[1].queues, out), out
+	};
+	const bool last = to.rank == sweep.buffered->last;
+	const u32 id = move(&sweep, sim->pool, &from, &to, &hop, last);
+
+	close_rank(&from);
+	close_rank(&to);
+	count_crossing(sim, rank, 1, 1);
+	sim->work++;
+	if (last) {
+		*sweep.buffered->arrivals = id;
+		omega_sim_deliver(sim, sweep.net, sweep.buffered->arrivals, 1, sim->now);
+	}
 }
 
 /* As functions of their own, the long loops have the registers to themselves. */
@@ -339,6 +418,10 @@ static noinline bool cross_planes(struct sim *sim, struct sim_net *net, struct s
 
 static __always_inline bool call_cross(const struct sweep *sweep, struct sim_rank *rank)
 {
+	if (!sweep->extras && rank[1].ready_end == rank[1].ready + 1) {
+		cross_alone(sweep->sim, rank);
+		return true;
+	}
 	return (sweep->planes ? cross_planes :
 		sweep->extras ? cross_extras : cross_short)(sweep->sim, sweep->net, rank);
 }

@@ -38,6 +38,14 @@ static __always_inline void receive(struct sim *sim, const u32 *ids, u32 count, 
 	}
 }
 
+/* A network that is stepped measures nothing. */
+static noinline void hand_over(struct sim *sim, const u32 *ids, u32 count, u32 when)
+{
+	count_delivered(sim, count, when);
+	for (u32 i = 0; i < count; i++)
+		end(sim, ids[i], OMEGA_SIM_DELIVERED, when, true, false);
+}
+
 /* A request counts at its module, and as accepted only once it is answered. */
 static void serve(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy)
 {
@@ -86,6 +94,8 @@ void omega_sim_deliver(struct sim *sim, struct sim_net *net, const u32 *ids, u32
 {
 	if (sim->busy_is_count)
 		receive(sim, ids, count, when, false);
+	else if (sim->messages.tickets)
+		hand_over(sim, ids, count, when);
 	else
 		deliver_any(sim, net, ids, count, when);
 }

@@ -39,13 +39,13 @@ static __always_inline enum omega_path_state state_of(const struct sim *sim, u32
 }
 
 /* Picks an open path, each with the same chance. Returns the best state that any has. */
-static enum omega_path_state pick_open_path(struct sim *sim, u32 src, u32 dst, u32 *picked)
+static noinline enum omega_path_state pick_open_path(struct sim *sim, u32 src, u32 dst, u32 *picked)
 {
 	enum omega_path_state best = OMEGA_PATH_BROKEN;
 	const u32 paths = sim_geo(sim)->paths;
 	u32 open = 0;
 
-	for (u32 guess = 0; paths > 1 && guess < PATH_GUESSES; guess++) {
+	for (u32 guess = 0; guess < PATH_GUESSES; guess++) {
 		*picked = sim_random_below(&sim->random, paths);
 		if (state_of(sim, src, *picked, dst) == OMEGA_PATH_OPEN)
 			return OMEGA_PATH_OPEN;
@@ -66,11 +66,14 @@ static enum omega_path_state pick_open_path(struct sim *sim, u32 src, u32 dst, u
 enum omega_path_state omega_sim_pick_path(struct sim *sim, u32 port, u32 *tag)
 {
 	const u32 last_port = sim_ports(sim) - 1, dst = *tag & last_port;
+	const u32 src = sim_entry_line(sim, port) & last_port;
 	enum omega_path_state state = OMEGA_PATH_OPEN;
 	u32 path = 0;
 
+	if (sim_geo(sim)->paths == 1)
+		return state_of(sim, src, 0, dst);
 	if (sim->traffic.broken || sim->owner.path_state)
-		state = pick_open_path(sim, sim_entry_line(sim, port) & last_port, dst, &path);
+		state = pick_open_path(sim, src, dst, &path);
 	else
 		path = sim_random_below(&sim->random, sim_geo(sim)->paths);
 
