@@ -176,7 +176,8 @@ static inline u32 omega_shuffle(const struct omega_geometry *geo, u32 stage, u32
 
 /*
  * What follows is for loops over one level or stage, which keep its wiring in registers.
- * They may have several planes side by side, numbered in the bits above a line's.
+ * They may have several planes side by side, numbered in the bits above a line's,
+ * or else in those below an exchange's unit.
  */
 
 /* What omega_route_line() needs for one level. The level after the last repeats it. */

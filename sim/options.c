@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Checks all of a request that can be checked without reading its arrays. */
 #include <linux/errno.h>
+#include <linux/nospec.h>
 
 #include "sim/run.h"
 
@@ -26,12 +27,19 @@ static bool optional(u64 value, bool applies)
 	return !value || applies;
 }
 
+static bool flags_apply(const struct omega_sim *sim)
+{
+	const u32 flows = ARRAY_SIZE(flow_flags);
+
+	return sim->flow < flows && !(sim->flags & ~OMEGA_SIM_DRY_RUN &
+				      ~flow_flags[array_index_nospec(sim->flow, flows)]);
+}
+
 static bool network_options_apply(const struct omega_sim *sim)
 {
 	const bool memory = sim->flags & OMEGA_SIM_MEMORY, lanes = sim->flow == OMEGA_SIM_WORMHOLE;
 
-	return !sim->pad && sim->flow < ARRAY_SIZE(flow_flags) &&
-	       !(sim->flags & ~(flow_flags[sim->flow] | OMEGA_SIM_DRY_RUN)) &&
+	return !sim->pad && flags_apply(sim) &&
 	       optional(sim->flags & OMEGA_SIM_DAMQ,
 			!memory && !(sim->flags & OMEGA_SIM_OUTPUT_QUEUES)) &&
 	       needed(sim->length, true) &&

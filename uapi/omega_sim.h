@@ -478,10 +478,11 @@ struct omega_sim_result {
  *	run has settled.
  *
  * Errors: %EINVAL for an unknown flag or flow, padding, an option that does not
- * apply, one that is missing, a wrong count or item size, a trace out of order,
- * or no source at all; %ERANGE for a port, link or number of sources outside
- * the network, or a share above one; %EDOM for no such geometry; %E2BIG past an
- * OMEGA_SIM_MAX_* limit or the file's memory limit; %ENOMEM; %EFAULT; %EINTR;
+ * apply, one that is missing, a wrong count or item size, a trace or flows out of
+ * order, or no source at all; %ERANGE for a port, link or number of sources outside
+ * the network, more planes than sources, a burst below one, or a share or a source's
+ * rates above one; %EDOM for no such geometry; %E2BIG past an OMEGA_SIM_MAX_* limit
+ * or the file's memory limit, or for unknown bytes in an item; %ENOMEM; %EFAULT; %EINTR;
  * and %EIO if the run's own check that packets are conserved fails, which is a
  * bug. After an error the output arrays hold nothing of use.
  */

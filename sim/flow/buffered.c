@@ -186,7 +186,8 @@ static __always_inline u32 grant(const struct sweep *sweep, struct sim_rank *ran
 	close_rank(&from);
 	close_rank(&to);
 	if (last)
-		omega_sim_deliver(sim, sweep->net, sweep->buffered->arrivals, count, tail_due(sweep));
+		omega_sim_deliver(sim, sweep->net, sweep->buffered->arrivals, count,
+				  tail_due(sweep));
 	return count;
 }
 
@@ -328,8 +329,9 @@ static __always_inline void bid_alone(const struct sweep *sweep, struct sim_rank
 	struct open_rank to = open_rank(sweep, rank + 1);
 	const struct sim_queue *in = to.lists[--rank->heads_end];
 
-	ask(&to, to.rank->capacity, in, wanted_by(sweep, &rank->stage, rank->queues, to.rank->queues,
-						  in, sweep->sim->pool[in->head].tag));
+	ask(&to, to.rank->capacity, in,
+	    wanted_by(sweep, &rank->stage, rank->queues, to.rank->queues, in,
+		      sweep->sim->pool[in->head].tag));
 	to.rank->ready_end = to.ready;
 }
 

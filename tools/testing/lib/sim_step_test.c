@@ -148,7 +148,9 @@ TEST(bad_steps_are_refused)
 /* Source 0 always has two packets waiting, so its link is never idle. */
 TEST(a_network_that_never_rests_outlives_32_bits)
 {
-	for (uint32_t flow = 0; flow <= OMEGA_SIM_RETRY; flow++) {
+	/* Wormhole would move 5 billion flits; it stores no time. The fourth round is DAMQ. */
+	for (uint32_t round = 0; round < 4; round++) {
+		const uint32_t flow = round % 3;
 		struct omega_sim options = stepped(sim_request(flow, 4, 2, 1));
 		const uint64_t length = OMEGA_SIM_MAX_LENGTH, packets = (5ULL << 30) / length;
 		const uint64_t idle = length + (flow == OMEGA_SIM_BUFFERED);
@@ -157,6 +159,7 @@ TEST(a_network_that_never_rests_outlives_32_bits)
 
 		options.length = length;
 		options.planes = 2;
+		options.flags = round == 3 ? OMEGA_SIM_DAMQ : 0;
 		step = omega_step_new(&options, 4);
 		for (uint64_t id = 0; id < packets; id++) {
 			CHECK_EQ(omega_step_inject(step, 0, 1, 0, id), 0);

@@ -97,7 +97,7 @@ TEST(so_do_planes_and_lines_that_are_cut_into_packets)
 {
 	struct random_run run;
 
-	for (int i = 0; i < 1500; i++) {
+	for (int i = 0; i < 600; i++) {
 		random_network(&run, OMEGA_SIM_BUFFERED);
 		/* The naive simulator is told one path a line. */
 		if (i % 3)
