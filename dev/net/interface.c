@@ -187,7 +187,7 @@ static void interface_setup(struct net_device *dev)
 	dev->rtnl_link_ops = &interface_link_ops;
 	dev->type = ARPHRD_NONE;
 	dev->flags = IFF_POINTOPOINT | IFF_NOARP;
-	dev->priv_flags |= IFF_NO_QUEUE;
+	dev->priv_flags |= IFF_NO_QUEUE | IFF_DISABLE_NETPOLL;
 	dev->features = FEATURES;
 	dev->hw_features = FEATURES;
 	dev->tx_queue_len = DEFAULT_QUEUE;

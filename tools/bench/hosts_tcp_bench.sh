@@ -17,7 +17,7 @@ measure() {
 		until omegactl exec "$dst" -- ss -Hltn "sport = $((5200 + src))" | grep -q .; do
 			sleep 0.1
 		done
-		omegactl exec "$src" -- iperf3 -c "port$dst" -p $((5200 + src)) -t 100 >/dev/null 2>&1 &
+		omegactl exec "$src" -- iperf3 -c "port$dst" -p $((5200 + src)) -t 600 >/dev/null 2>&1 &
 	done
 	sleep 3
 	omegactl top --json --count 1 --interval 4 | jq -c '[.hosts[].out_mbps * 1448 / 1500]'

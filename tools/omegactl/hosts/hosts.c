@@ -41,11 +41,11 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 const struct argp *hosts_argp(void)
 {
 	static const struct argp_option options[] = {
-		{ .doc = "Hosts:", .group = 5 },
+		{ .doc = "Hosts:", .group = 7 },
 		{ "hosts", KEY_HOSTS, "N|all", 0,
-		  "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's", 5 },
+		  "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's", 0 },
 		{ "cell", KEY_CELL, "BYTES", 0,
-		  "Cut IP packets into cells of this size (default 256)", 5 },
+		  "Cut IP packets into cells of this size (default 256)", 0 },
 		{}
 	};
 	static struct argp_child children[2];

@@ -125,7 +125,7 @@ at_least() {
 		for src in 4 5; do
 			iperf3 -s -p 520$src >/dev/null &
 			eventually grep -q ":$(printf %X 520$src) " /proc/net/tcp6
-			omegactl exec $src -- iperf3 -c port0 -p 520$src -t 100 >/dev/null &
+			omegactl exec $src -- iperf3 -c port0 -p 520$src -t 600 >/dev/null &
 		done
 		eventually at_least '[.hosts[4, 5].delivered] | min' 20
 		eventually at_least '[.queues[] | select(.cells >= 3 and .slots == 4)] | length' 2
@@ -149,7 +149,7 @@ at_least() {
 	run -0 inside --ports 2 --hosts all --mbps 1000000 --cell 16 <<-'EOF'
 		omegactl exec 1 -- iperf3 -s >/dev/null &
 		eventually grep -q :1451 /proc/$!/net/tcp6
-		iperf3 -c port1 -t 100 >/dev/null 2>&1 &
+		iperf3 -c port1 -t 600 >/dev/null 2>&1 &
 		eventually at_least .max_lag_ns 50000000
 	EOF
 	has "$output" 'could not keep up' 'ms behind the clock' 'would hold'
