@@ -21,7 +21,7 @@ setup() {
 
 @test "make demo works, from a path with a space, and leaves the tree clean" {
 	run -0 make -C "$CLONE" demo
-	[[ $output == *'This is a guest'*A2*B3*C2*blocked*A1.0*granted* ]]
+	[[ $output == *'This is a guest'*A2*B3*C2*blocked*A1.0*granted*'2 received'*receiver* ]]
 	[[ -z $(git -C "$CLONE" status --porcelain) ]]
 }
 
