@@ -36,20 +36,26 @@ void rewired_open(struct target *target, const struct network_options *options,
 		relabel_faults(target);
 }
 
+static struct omega_answer *claim(struct target *target, const struct request_list *list,
+				  bool all_or_none)
+{
+	return all_or_none ? claim_all_or_none(target, list, 0) : claim_in_order(target, list);
+}
+
 struct omega_answer *rewired_claim(struct target *target, const struct request_list *list,
 				   bool all_or_none)
 {
 	const struct omega_wiring *wiring = target->wiring;
-	const struct request_list image = {
-		.items = xcalloc(list->count, sizeof(*image.items)),
-		.count = list->count,
-	};
+	struct request_list image = { .count = list->count };
 	struct omega_answer *answers;
 
+	if (omega_wiring_topology(wiring) == OMEGA_TOPOLOGY_OMEGA)
+		return claim(target, list, all_or_none);
+
+	image.items = xcalloc(list->count, sizeof(*image.items));
 	for (uint32_t i = 0; i < list->count; i++)
 		image.items[i] = omega_relabel_request(wiring, OMEGA_TO_FABRIC, list->items[i]);
-	answers = all_or_none ? claim_all_or_none(target, &image, 0) :
-				claim_in_order(target, &image);
+	answers = claim(target, &image, all_or_none);
 	for (uint32_t i = 0; i < list->count; i++)
 		answers[i] = omega_relabel_answer(wiring, answers[i]);
 	free(image.items);

@@ -100,22 +100,17 @@ static const char *state_at(const struct route *route, uint32_t stage)
 /* Text */
 
 /* A tag, with a space between stages where each takes several bits. */
-static struct name spaced_tag(const struct omega_wiring *wiring, uint32_t tag)
+static char *put_tag(char *at, const struct omega_wiring *wiring, uint32_t tag)
 {
-	const struct name bits = name_binary(tag, wiring->tag_bits);
-	const char *from = bits.text;
-	struct name spaced = {};
-	char *to = spaced.text;
+	uint32_t bit = wiring->tag_bits;
 
 	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
-		const uint32_t width = __builtin_ctz(wiring->switch_size[stage]);
-
 		if (stage && wiring->network.radix > 2)
-			*to++ = ' ';
-		to = mempcpy(to, from, width);
-		from += width;
+			*at++ = ' ';
+		for (uint32_t size = wiring->switch_size[stage]; size > 1; size /= 2)
+			*at++ = '0' + (tag >> --bit & 1);
 	}
-	return spaced;
+	return at;
 }
 
 static void print_legend(const struct omega_wiring *wiring)
@@ -147,24 +142,39 @@ static void print_legend(const struct omega_wiring *wiring)
 		puts("The outputs taken in the extra stages, which come first, number the path.");
 }
 
+/* Prints what has been put between @line and @end, where there is room for its newline. */
+static void print_line(const char *line, char *end)
+{
+	*end++ = '\n';
+	fwrite_unlocked(line, 1, end - line, stdout);
+}
+
+static char *put_port(char *at, uint32_t port, const char *binary)
+{
+	return stpcpy(stpcpy(stpcpy(put_decimal(at, port), " ("), binary), ")");
+}
+
 static void print_tags(const struct route *route)
 {
 	const struct omega_wiring *wiring = route->wiring;
 	const enum omega_topology topology = omega_wiring_topology(wiring);
 	const struct name src = name_binary(route->request->src, wiring->port_bits);
 	const struct name dst = name_binary(route->dst, wiring->port_bits);
+	char lines[256], *at;
 
-	printf("  from port %u (%s) to port %u (%s)", route->request->src, src.text, route->dst,
-	       dst.text);
+	at = put_port(stpcpy(lines, "  from port "), route->request->src, src.text);
+	at = put_port(stpcpy(at, " to port "), route->dst, dst.text);
 	if (wiring->paths > 1)
-		printf(" by path %u", route->answers->path);
-	printf("\n  destination tag %s, XOR tag %s", spaced_tag(wiring, route->way.dest_tag).text,
-	       spaced_tag(wiring, route->way.xor_tag).text);
+		at = put_decimal(stpcpy(at, " by path "), route->answers->path);
+	at = put_tag(stpcpy(at, "\n  destination tag "), wiring, route->way.dest_tag);
+	at = put_tag(stpcpy(at, ", XOR tag "), wiring, route->way.xor_tag);
 	/* Elsewhere the stages do not meet the digits of both ports from the left. */
 	if (wiring->paths == 1 &&
-	    (topology == OMEGA_TOPOLOGY_OMEGA || topology == OMEGA_TOPOLOGY_CUBE))
-		printf(" (%s XOR %s)", src.text, dst.text);
-	putchar('\n');
+	    (topology == OMEGA_TOPOLOGY_OMEGA || topology == OMEGA_TOPOLOGY_CUBE)) {
+		at = stpcpy(stpcpy(at, " ("), src.text);
+		at = stpcpy(stpcpy(stpcpy(at, " XOR "), dst.text), ")");
+	}
+	print_line(lines, at);
 }
 
 static char *put_side(char *at, uint32_t size, const char *side, uint32_t number)
@@ -198,8 +208,7 @@ static void print_hop(const struct route *route, uint32_t stage)
 	at = put_side(at, size, "input", hop->in);
 	at = put_side(stpcpy(at, " to "), size, "output", hop->out);
 	at = stpcpy(stpcpy(at, ", link "), name_link(route->wiring, hop->link).text);
-	*at++ = '\n';
-	fwrite_unlocked(line, 1, at - line, stdout);
+	print_line(line, at);
 }
 
 static void print_obstacle(const struct route *route)
@@ -233,12 +242,16 @@ static void print_way(const struct route *route)
 
 static void print_heading(const struct route *route)
 {
+	const struct omega_user *holder = claim_holder(route->target, route->answers);
+
 	if (!route->brief)
 		putchar_unlocked('\n');
 	print_request(route->request, route->fanout);
 	putchar_unlocked(' ');
 	fputs_unlocked(verdict(route->target, route->answers).text, stdout);
-	puts(name_process(claim_holder(route->target, route->answers)).text);
+	if (holder)
+		fputs_unlocked(name_process(holder).text, stdout);
+	putchar_unlocked('\n');
 }
 
 /* JSON and CSV */

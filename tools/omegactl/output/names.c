@@ -12,7 +12,7 @@ char *put_decimal(char *at, uint64_t value)
 {
 	char *end = at + 1;
 
-	for (uint64_t rest = value; rest >= 10; rest /= 10)
+	for (uint64_t power = 1; power <= value / 10; power *= 10)
 		end++;
 	*end = '\0';
 	for (char *digit = end; digit > at; value /= 10)
@@ -24,6 +24,11 @@ static char *put_marked(char *at, char mark, uint32_t value)
 {
 	*at = mark;
 	return put_decimal(at + 1, value);
+}
+
+static char *put_switch(char *at, uint32_t stage, uint32_t row)
+{
+	return put_marked(at, name_stage(stage), row + 1);
 }
 
 struct name name_binary(uint32_t value, uint32_t bits)
@@ -39,7 +44,7 @@ struct name name_switch(uint32_t stage, uint32_t row)
 {
 	struct name name;
 
-	put_marked(name.text, name_stage(stage), row + 1);
+	put_switch(name.text, stage, row);
 	return name;
 }
 
@@ -51,8 +56,7 @@ struct name name_link(const struct omega_wiring *wiring, uint32_t link)
 	if (level) {
 		const uint32_t size = wiring->switch_size[level - 1];
 
-		name = name_switch(level - 1, line / size);
-		put_marked(strchr(name.text, '\0'), '.', line % size);
+		put_marked(put_switch(name.text, level - 1, line / size), '.', line % size);
 	} else {
 		put_decimal(stpcpy(name.text, "in"), line);
 	}

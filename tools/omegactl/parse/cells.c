@@ -86,6 +86,28 @@ void cells_split(struct cells *cells, struct word text, char separator)
 	}
 }
 
+bool cells_split_digits(struct cells *cells, const char *line, char separator, unsigned int width)
+{
+	if (width > cells->capacity)
+		return false;
+	for (struct word *cell = cells->word, *last = cell + width - 1;; cell++, line++) {
+		cell->text = line;
+		while (is_digit(*line))
+			line++;
+		cell->length = line - cell->text;
+		if (!cell->length)
+			return false;
+		if (cell == last)
+			break;
+		if (!*line || *line != separator)
+			return false;
+	}
+	cells->count = width;
+	cells->used = width;
+	cells->filled = width;
+	return !*line;
+}
+
 char cells_split_any(struct cells *cells, struct word text, unsigned int least)
 {
 	for (const char *separator = SEPARATORS " ";; separator++) {

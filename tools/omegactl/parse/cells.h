@@ -28,6 +28,11 @@ static inline struct cells cells_shape(unsigned int width)
 }
 
 void cells_split(struct cells *cells, struct word text, char separator);
+/*
+ * The same in one quick pass, if @line is @width runs of digits with one @separator between
+ * each two, as nearly every row is. Otherwise it returns false, and spoils @cells.
+ */
+bool cells_split_digits(struct cells *cells, const char *line, char separator, unsigned int width);
 /* Splits @text at the first separator that gives @least cells, and returns that. */
 char cells_split_any(struct cells *cells, struct word text, unsigned int least);
 /* Drops the empty cells. */

@@ -101,7 +101,7 @@ void place_die(const struct place *place, const char *format, ...)
 	die("%s", message);
 }
 
-static bool real_to_decimal(struct word word, uint64_t *value)
+bool real_to_decimal(struct word word, uint64_t *value)
 {
 	const struct excerpt copy = excerpt(word);
 	const char *point = strchr(copy.text, '.');
@@ -118,21 +118,6 @@ static bool real_to_decimal(struct word word, uint64_t *value)
 		return false;
 	*value = real < 0x1p53 ? (uint64_t)real : UINT64_MAX;
 	return true;
-}
-
-bool word_to_decimal(struct word word, uint64_t *value)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < word.length; i++) {
-		if (!is_digit(word.text[i]))
-			return real_to_decimal(word, value);
-		if (__builtin_mul_overflow(sum, 10, &sum) ||
-		    __builtin_add_overflow(sum, word.text[i] - '0', &sum))
-			sum = UINT64_MAX;
-	}
-	*value = sum;
-	return word.length;
 }
 
 void refuse_lone_mark(const struct place *place, struct word word, const char *noun)
@@ -288,6 +273,12 @@ static bool refill(struct input *input)
 	return got;
 }
 
+/* The first test clears all but control characters. */
+static bool ends_line(unsigned char c)
+{
+	return c <= '\r' && (!c || c == '\n' || c == '\r');
+}
+
 char *input_line(struct input *input)
 {
 	unsigned char seen = 0;
@@ -304,8 +295,8 @@ char *input_line(struct input *input)
 
 	do {
 		line = input->buffer + input->start;
-		for (char c; (c = line[length]) && c != '\n' && c != '\r'; length++)
-			seen |= c;
+		for (; !ends_line(line[length]); length++)
+			seen |= line[length];
 	} while (input->start + length == input->end && refill(input));
 
 	line = input->buffer + input->start;

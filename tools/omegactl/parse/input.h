@@ -73,8 +73,26 @@ struct word take_letters(struct word *text);
 /* Whether @word is in @list, which has blanks between its words. Letter case does not count. */
 bool listed(const char *list, struct word word);
 
-/* Reads 12, or 12.0 or 1.2e+01 as spreadsheets write it. Too large a number is UINT64_MAX. */
-bool word_to_decimal(struct word word, uint64_t *value);
+/* Reads a whole number as spreadsheets write it: 12.0 or 1.2e+01. */
+bool real_to_decimal(struct word word, uint64_t *value);
+
+/* The same, or plain 12. Too large a number is UINT64_MAX. */
+static inline bool word_to_decimal(struct word word, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < word.length; i++) {
+		const uint64_t digit = word.text[i] - '0';
+
+		if (digit > 9)
+			return real_to_decimal(word, value);
+		if (__builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, digit, &sum))
+			sum = UINT64_MAX;
+	}
+	*value = sum;
+	return word.length;
+}
 
 /* Dies if @word is no @noun for being like 1.200, whose mark could be read in two ways. */
 void refuse_lone_mark(const struct place *place, struct word word, const char *noun);

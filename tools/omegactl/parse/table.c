@@ -56,6 +56,13 @@ static void unwrap(struct table *table)
 	}
 }
 
+static void pick_columns(struct table *table)
+{
+	for (enum column column = 0; column < COLUMNS; column++)
+		if (table->header.cell[column] != NO_CELL)
+			table->row[column] = table->cells.word[table->header.cell[column]];
+}
+
 static bool find_columns(struct table *table, struct word text)
 {
 	const struct header *header = &table->header;
@@ -70,13 +77,11 @@ static bool find_columns(struct table *table, struct word text)
 	if (!cells_span(cells, header->width))
 		return false;
 	unwrap(table);
+	pick_columns(table);
 
 	for (enum column column = 0; column < COLUMNS; column++) {
 		struct word *cell = &table->row[column];
 
-		if (header->cell[column] == NO_CELL)
-			continue;
-		*cell = cells->word[header->cell[column]];
 		if (cell->length > 4 && column != COLUMN_RATE &&
 		    cell_ungroup(*cell, table->separator, &table->digits[column]))
 			*cell = whole_word(table->digits[column].text);
@@ -167,8 +172,16 @@ static bool take_row(struct table *table, char *line)
 	if (table->header.rearranged)
 		check_row(table, line);
 	line[text.length] = '\0';
-	table->line = line;
-	table->rows++;
+	return true;
+}
+
+static bool take_plain_row(struct table *table, const char *line)
+{
+	if (table->is_matrix ||
+	    !cells_split_digits(&table->cells, line, table->separator, table->header.width))
+		return false;
+	pick_columns(table);
+	table->fits = true;
 	return true;
 }
 
@@ -184,10 +197,13 @@ bool table_next(struct table *table)
 				continue;
 			begin(table);
 		}
-		if (!is_digit(*line) && line_comment(line))
+		if (!is_digit(*line) && line_comment(line)) {
 			takes_header(table, line);
-		else if (take_row(table, line))
+		} else if (take_plain_row(table, line) || take_row(table, line)) {
+			table->line = line;
+			table->rows++;
 			return true;
+		}
 	}
 	return false;
 }
