@@ -60,9 +60,10 @@ void omega_wiring_follow(const struct omega_wiring *wiring, uint32_t src, uint32
 	way->dest_tag = omega_route_dest_tag(geo, route);
 	way->xor_tag = omega_route_xor_tag(geo, route);
 	for (uint32_t stage = 0; stage < geo->stages; stage++) {
-		const uint32_t link = omega_relabel_link(wiring, OMEGA_FROM_FABRIC,
-							 omega_route_link(geo, route, stage + 1));
+		uint32_t link = omega_route_link(geo, route, stage + 1);
 
+		if (wiring_of(wiring)->topology != OMEGA_TOPOLOGY_OMEGA)
+			link = omega_relabel_link(wiring, OMEGA_FROM_FABRIC, link);
 		way->hops[stage] = (struct omega_hop) {
 			.row = omega_low_bits(link, geo->port_bits) >> geo->digit_bits[stage],
 			.in = omega_route_input(geo, route, stage),
