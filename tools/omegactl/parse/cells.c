@@ -129,7 +129,7 @@ void cells_squeeze(struct cells *cells)
 	cells->filled = kept;
 }
 
-bool cell_ungroup(struct word cell, char separator, struct digits *digits)
+bool cell_ungroup(struct word cell, const char *decimal_marks, struct digits *digits)
 {
 	size_t length = 0;
 	char mark;
@@ -139,8 +139,7 @@ bool cell_ungroup(struct word cell, char separator, struct digits *digits)
 	mark = cell.text[cell.length - 4];
 	if (is_digit(mark) || !strchr(",. '_", mark) || cell.text[0] == '0')
 		return false;
-	/* Alone, a point may start a fraction, and so may a comma where semicolons part cells. */
-	if (cell.length < 8 && (mark == '.' || (mark == ',' && separator == ';')))
+	if (cell.length < 8 && strchr(decimal_marks, mark))
 		return false;
 
 	for (size_t i = 0; i < cell.length; i++) {

@@ -48,8 +48,11 @@ struct digits {
 	char text[24];
 };
 
-/* Whether @cell is a number with its thousands marked, as in 1,200. If so, fills @digits. */
-bool cell_ungroup(struct word cell, char separator, struct digits *digits);
+/*
+ * Whether @cell is a number with its thousands marked, as in 1,200. If so, fills @digits.
+ * One of @decimal_marks, alone, is no such mark.
+ */
+bool cell_ungroup(struct word cell, const char *decimal_marks, struct digits *digits);
 
 /* If all of @line is a comment, the text after its mark. Otherwise NULL. */
 const char *line_comment(const char *line);

@@ -10,6 +10,8 @@
 
 #include "parse/notation.h"
 
+static const struct schema schema = { .first = COLUMN_SRC, .last = COLUMN_DST };
+
 struct dests {
 	struct notation *parser;
 	uint32_t first;		/* entry of the parser's list at which these start */
@@ -18,6 +20,7 @@ struct dests {
 	uint32_t row_start;	/* @count at the start of this row */
 	uint32_t width;		/* of each row so far, or 0 if they differ */
 	bool counted;		/* a line above them gave the number of ports */
+	bool has_sources;	/* the first row is labelled so */
 	bool semicolons;	/* they part the entries of this row, and so do not end it */
 };
 
@@ -84,7 +87,6 @@ static void read_text(struct dests *dests, const char *text)
 /* A title that is really a part of the list would leave it short, so any will do. */
 static bool is_title(const struct place *place, const char *line)
 {
-	static const struct schema schema = { .first = COLUMN_SRC, .last = COLUMN_DST };
 	const char *const rest = after_name(line);
 	const size_t digits = strspn(rest, "0123456789");
 	const struct word text = whole_word(rest);
@@ -118,6 +120,22 @@ static bool is_count(const struct dests *dests, const char *line)
 	       count == dests->parser->wiring->network.ports;
 }
 
+/* The ports in a row such as "Output: 2 0 3 1". If @line is none, all of it. */
+static const char *after_label(struct dests *dests, const char *line)
+{
+	const struct word label = { line, strcspn(line, "0123456789-") };
+	const char *const ports = line + label.length;
+	const enum column column = first_named(&schema, label);
+	struct word others = whole_word(ports + strcspn(ports, " " SEPARATORS));
+
+	if (column == COLUMNS || !has_number(others) || take_letters(&others).length)
+		return line;
+	if (column == COLUMN_SRC && dests->count)
+		place_die(dests->parser->place, "put the sources above their destinations");
+	dests->has_sources |= column == COLUMN_SRC;
+	return ports;
+}
+
 static void read_file(struct dests *dests, const char *path)
 {
 	struct notation *parser = dests->parser;
@@ -128,13 +146,16 @@ static void read_file(struct dests *dests, const char *path)
 	input_open(&input, path);
 	parser->place = &input.place;
 	while ((line = input_line(&input))) {
+		const char *row;
+
 		if (line_is_empty(line) || line_comment(line))
 			continue;
 		line[line_content(line).length] = '\0';
-		if (!dests->count && !dests->counted && is_count(dests, after_name(line)))
+		row = after_label(dests, line);
+		if (!dests->count && !dests->counted && is_count(dests, after_name(row)))
 			dests->counted = true;
-		else if (dests->count || !is_title(&input.place, line))
-			read_text(dests, line);
+		else if (dests->count || !is_title(&input.place, row))
+			read_text(dests, row);
 	}
 	parser->place = outside;
 	input_close(&input);
@@ -211,6 +232,10 @@ void dests_read(struct notation *parser, const char *text)
 			  "this could be two-row notation for %u sources, but there are %u ports;\n"
 			  "set --ports, or if it is one list, write it on one line",
 			  dests.width, ports);
+	if (dests.has_sources)
+		place_die(parser->place,
+			  "a row of sources has each of the %u ports once, and their destinations below",
+			  ports);
 	if (dests.rows > 2 && dests.width == 2)
 		place_die(parser->place,
 			  "these could be rows of SRC DST; give those to -f, or write a list on one line");

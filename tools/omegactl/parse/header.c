@@ -14,15 +14,19 @@
 static const struct {
 	const char *nouns;
 	const char *particles;	/* too common to mean much in a longer text */
+	const char *jargon;	/* it gives way to any other name */
 } names[COLUMNS] = {
-	[COLUMN_CYCLE] = { "cycle cycles time timestamp tick clock", "t" },
-	[COLUMN_SRC] = { "src source sources input inputs sender origin", "from in s" },
-	[COLUMN_DST] = { "dst dest destination destinations output outputs receiver target sink",
-			 "to out d" },
-	[COLUMN_RATE] = { "rate load share", "" },
-	[COLUMN_LENGTH] = { "length len", "" },
-	[COLUMN_PATH] = { "path", "" },
-	[COLUMN_REQUEST] = { "request", "" },
+	[COLUMN_CYCLE] = { "cycle cycles time timestamp timestamps tick ticks clock", "t",
+			   "ts clk" },
+	[COLUMN_SRC] = { "src srcs source sources input inputs sender senders origin origins",
+			 "from in s", "tx send ingress initiator sport saddr iport" },
+	[COLUMN_DST] = { ("dst dsts dest dests destination destinations output outputs "
+			  "receiver receivers target targets sink sinks"),
+			 "to out d", "rx recv egress dport daddr oport" },
+	[COLUMN_RATE] = { "rate rates load share", "", "" },
+	[COLUMN_LENGTH] = { "length len", "", "" },
+	[COLUMN_PATH] = { "path", "", "" },
+	[COLUMN_REQUEST] = { "request", "", "" },
 };
 
 /* Words that leave a name as plain as it is alone. */
@@ -33,6 +37,7 @@ static const struct {
 
 enum plainness {
 	UNNAMED,
+	JARGON,		/* tx */
 	PARTICLE,	/* from_rank */
 	RUN_ON,		/* srcrank */
 	PART,		/* src_rank */
@@ -97,6 +102,8 @@ static struct naming name_word(const struct schema *schema, struct word word)
 		if (!plainness && (listed(names[column].particles, word) ||
 				   run_on(names[column].particles, word) == PART))
 			plainness = PARTICLE;
+		if (!plainness && listed(names[column].jargon, word))
+			plainness = JARGON;
 		if (plainness > best.plainness)
 			best = (struct naming){ column, plainness };
 	}
@@ -130,7 +137,7 @@ static struct naming name_words(const struct schema *schema, struct word text)
 	}
 	if (tied || !best.plainness)
 		return unnamed;
-	if (columns == COLUMN_BIT(best.column))
+	if (columns == COLUMN_BIT(best.column) && best.plainness != JARGON)
 		best.plainness = WHOLE;
 	return best;
 }
@@ -201,9 +208,9 @@ static struct naming name_cell(struct header *header, const struct schema *schem
 	naming = name_words(schema, name);
 	if (!naming.plainness)
 		naming = name_words(schema, cell);
-	if (naming.plainness == PARTICLE && words > 2)
+	if (naming.plainness <= PARTICLE && words > 2)
 		naming = unnamed;
-	header->wordy |= naming.plainness && words > (naming.plainness == PARTICLE ? 1 : 2);
+	header->wordy |= naming.plainness && words > (naming.plainness <= PARTICLE ? 1 : 2);
 	return naming;
 }
 
@@ -268,7 +275,7 @@ static struct header name_cells(const struct schema *schema, const struct cells 
 		header.percent |= column == COLUMN_RATE && says_percent(cell);
 		header.ignored--;
 		/* One particle alone is no sign of a header. */
-		named += best[column] == PARTICLE ||
+		named += best[column] <= PARTICLE ||
 			 listed(names[column].particles, cell) ? 1 : 2;
 	}
 	header.understood &= !tied;

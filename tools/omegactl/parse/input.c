@@ -101,17 +101,23 @@ void place_die(const struct place *place, const char *format, ...)
 	die("%s", message);
 }
 
+/* Half the world reads 1.200 as twelve hundred, and the other half reads 1,200 so. */
+static bool has_lone_mark(const char *text)
+{
+	const size_t whole = strspn(text, "0123456789");
+
+	return whole && whole < 4 && text[0] != '0' && strlen(text) == whole + 4 &&
+	       strchr(".,", text[whole]) && strspn(text + whole + 1, "0123456789") == 3;
+}
+
 bool real_to_decimal(struct word word, uint64_t *value)
 {
 	const struct excerpt copy = excerpt(word);
-	const char *point = strchr(copy.text, '.');
 	double real;
 	char *end;
 
-	if (!is_digit(copy.text[0]) || strspn(copy.text, "0123456789.eE+") != word.length)
-		return false;
-	/* Half the world reads 1.000 as a thousand. */
-	if (point && strlen(point) == 4 && !strpbrk(point, "eE"))
+	if (!is_digit(copy.text[0]) || strspn(copy.text, "0123456789.eE+") != word.length ||
+	    has_lone_mark(copy.text))
 		return false;
 	real = strtod(copy.text, &end);
 	if (*end || end[-1] == '.' || real != floor(real))
@@ -123,14 +129,12 @@ bool real_to_decimal(struct word word, uint64_t *value)
 void refuse_lone_mark(const struct place *place, struct word word, const char *noun)
 {
 	const struct excerpt shown = excerpt(word);
-	const size_t whole = strspn(shown.text, "0123456789");
-	const char *const mark = shown.text + whole;
+	const int whole = word.length - 4;
 
-	if (whole && whole < 4 && shown.text[0] != '0' && word.length == whole + 4 &&
-	    strchr(".,", *mark) && strspn(mark + 1, "0123456789") == 3)
+	if (has_lone_mark(shown.text))
 		place_die(place,
 			  "'%s' is not a %s: it could be %.*s%s or a fraction; write plain digits",
-			  shown.text, noun, (int)whole, shown.text, mark + 1);
+			  shown.text, noun, whole, shown.text, shown.text + whole + 1);
 }
 
 static bool word_to_binary(struct word word, uint64_t *value)
@@ -200,7 +204,8 @@ void plain_text(char *text)
 	static const char *const spellings[][2] = {
 		{ "\ufeff", "" }, { "\u200b", "" }, { "\u00a0", " " }, { "\u202f", " " },
 		{ "\u2009", " " }, { "\u3000", " " },
-		{ "\u2192", "->" }, { "\u27f6", "->" }, { "\u21a6", "->" },
+		{ "\u2013", "-" }, { "\u2014", "-" }, { "\u2212", "-" },
+		{ "\u2192", "->" }, { "\u27f6", "->" }, { "\u21a6", "->" }, { "\u21d2", "->" },
 		{ "\u2018", "'" }, { "\u2019", "'" }, { "\u201c", "\"" }, { "\u201d", "\"" },
 	};
 	char *to = text;

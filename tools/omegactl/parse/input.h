@@ -101,7 +101,7 @@ void refuse_lone_mark(const struct place *place, struct word word, const char *n
 uint32_t word_to_number(const struct place *place, struct word word, const char *noun,
 			uint32_t bits);
 
-/* Turns the arrows, spaces, quotes and wide forms of typeset text into ASCII. */
+/* Turns the arrows, dashes, spaces, quotes and wide forms of typeset text into ASCII. */
 void plain_text(char *text);
 
 struct input {

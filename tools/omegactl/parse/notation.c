@@ -3,13 +3,14 @@
  * The notation of requests:
  *
  *	text	= [ name "=" ] { request | cycle | list }
- *	request	= port ( ":" | "->" ) dests [ "@" path ] | port "^" tag
+ *	request	= port ( ":" | arrow ) dests [ "@" path ] | port "^" tag
  *	dests	= "all" | port { "+" port }
  *	cycle	= "(" { port } ")"
  *	list	= "[" { request | "(" port "," dests ")" | "[" port dests "]" } "]"
  *
  * Blanks and quotes may stand between any two of these, and commas and semicolons
- * between requests, cycles and the ports of a cycle. Braces are square brackets.
+ * between requests, cycles and the ports of a cycle. Braces are square brackets, and
+ * so are parentheses around parentheses.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -34,9 +35,9 @@ static bool more_items(struct notation *parser)
 
 		if (c == '#')
 			parser->at += strcspn(parser->at, "\n") - 1;
-		else if (c == '[' || c == '{')
+		else if (c == '[' || c == '{' || (c == '(' && parser->at[1] == '('))
 			parser->depth++;
-		else if (c == ']' || c == '}')
+		else if (c == ']' || c == '}' || (c == ')' && parser->depth))
 			parser->depth -= parser->depth > 0;
 		else if (c == ',')
 			parser->adjoins = false;
@@ -54,19 +55,23 @@ static bool take(struct notation *parser, char mark)
 	return true;
 }
 
-static bool is_arrow(const char *text)
+/* Of the ->, --> or => at @text, or 0. */
+static size_t arrow_length(const char *text)
 {
-	return text[0] == '-' && text[1] == '>';
+	const size_t shaft = text[0] == '-' ? 1 + (text[1] == '-') : text[0] == '=';
+
+	return shaft && text[shaft] == '>' ? shaft + 1 : 0;
 }
 
 static bool take_arrow(struct notation *parser)
 {
+	size_t length;
+
 	if (take(parser, ':'))
 		return true;
-	if (!is_arrow(parser->at))
-		return false;
-	parser->at += 2;
-	return true;
+	length = arrow_length(parser->at);
+	parser->at += length;
+	return length;
 }
 
 static struct word take_word(struct notation *parser)
@@ -79,7 +84,7 @@ static struct word take_word(struct notation *parser)
 		/* The sign in 1.2e+01 makes no multicast. */
 		if (is_digit(*end) || (*end == '+' && end > start && (end[-1] | 0x20) == 'e'))
 			continue;
-		if (is_blank(*end) || strchr(":,;|+@^()[]{}#\"'", *end) || is_arrow(end))
+		if (is_blank(*end) || strchr(":,;|+@^()[]{}#\"'", *end) || arrow_length(end))
 			break;
 	}
 	parser->at = end;
@@ -248,11 +253,12 @@ static void take_pair(struct notation *parser)
 
 	if (take(parser, ',')) {
 		notation_take_destinations(parser, src);
-		if (take(parser, ')'))
+		if (take(parser, ')') && *parser->at != '(')
 			return;
 	}
 	place_die(parser->place,
-		  "in square brackets, each (SRC, DST) is a pair; write cycles without them");
+		  "in a list, each (SRC, DST) is a pair, with a comma before the next;\n"
+		  "write cycles without the outer brackets");
 }
 
 /* @text is all that the caller gave. */

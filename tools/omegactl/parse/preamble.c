@@ -315,10 +315,35 @@ static const struct upper_line *nearest_title(const struct preamble *preamble)
 	return line;
 }
 
+/* The column that @line describes as "Column 2: source" does, and its @number. Or COLUMNS. */
+static enum column legend_entry(const struct schema *schema, const struct upper_line *line,
+				unsigned long *number)
+{
+	const char *const digits = line->text + strcspn(line->text, "0123456789");
+	char *rest;
+
+	if (first_named(schema, (struct word){ line->text, digits - line->text }) != COLUMNS)
+		return COLUMNS;
+	*number = strtoul(digits, &rest, 10);
+	return first_named(schema, whole_word(rest));
+}
+
+/* Whether @line and the one above it number two columns against their usual order. */
+static bool legend_in_other_order(const struct schema *schema, const struct upper_line *line)
+{
+	unsigned long upper_number = 0, number = 0;
+	const enum column upper = line->above ? legend_entry(schema, line->above, &upper_number) :
+				  COLUMNS;
+
+	return upper != COLUMNS && legend_entry(schema, line, &number) < upper &&
+	       number == upper_number + 1;
+}
+
 static void refuse_other_order(const struct preamble *preamble)
 {
 	for (const struct upper_line *line = preamble->lines; line; line = line->above)
-		if (lists_other_order(preamble->schema, line->text, line_comment(line->text)))
+		if (lists_other_order(preamble->schema, line->text, line_comment(line->text)) ||
+		    legend_in_other_order(preamble->schema, line))
 			place_die(&line->place,
 				  "this names columns in another order than the usual, but is no header for these rows;\n"
 				  "give it a cell for each of theirs, or name them as in --header %s",

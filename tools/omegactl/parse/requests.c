@@ -114,6 +114,10 @@ void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 			  ports);
 	if (error == ERANGE)
 		place_die(&place, "ports here have bits 0 to %u", __builtin_ctz(ports) - 1);
+	if (!strncasecmp(name, "hot", 3))
+		place_die(&place,
+			  "a hot spot is no pattern, but a share of the packets of sim or sweep;\n"
+			  "give those --hot-fraction 5%% --hot-port 0, or list requests, as in 1:0 2:0");
 	for (unsigned int i = 0; omega_pattern_name(i); i++) {
 		const size_t used = strlen(names);
 

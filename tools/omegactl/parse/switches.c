@@ -10,12 +10,11 @@
 
 #include "output/names.h"
 #include "output/output.h"
-#include "parse/input.h"
+#include "parse/cells.h"
 #include "parse/switches.h"
 
 #define IDLE		'-'
-#define STAGE_ENDS	",;\n"
-#define BLANKS		" \t"
+#define PUNCTUATION	"\n]};|, \t\r[{.\"'"
 /* Several times what the largest network needs. */
 #define MAX_TEXT	(16 << 20)
 
@@ -36,7 +35,8 @@ static char *read_lines(const char *path)
 		die_errno("cannot read %s", path);
 	input_open(&input, path);
 	while ((line = input_line(&input))) {
-		fprintf(stream, "%.*s\n", (int)strcspn(line, "#"), line);
+		if (!line_comment(line))
+			fprintf(stream, "%.*s\n", (int)line_content(line).length, line);
 		if (ftell(stream) > MAX_TEXT)
 			place_die(&place, "%s is longer than the settings of any network", path);
 	}
@@ -46,33 +46,50 @@ static char *read_lines(const char *path)
 	return text;
 }
 
-/* Leaves only the settings in @stage, in lower case, and returns how many they are. */
-static size_t squeeze(char *stage)
+/* Only the settings in @stage, in lower case, for free(). */
+static char *squeeze(struct word stage)
 {
-	char *to = stage;
+	char *settings = xcalloc(stage.length + 1, 1), *to = settings;
 
-	for (const char *from = stage; *from; from++)
-		if (!strchr(BLANKS ".[]", *from))
-			*to++ = tolower((unsigned char)*from);
-	*to = '\0';
-	return to - stage;
+	for (size_t i = 0; i < stage.length; i++)
+		if (!strchr(PUNCTUATION, stage.text[i]))
+			*to++ = tolower((unsigned char)stage.text[i]);
+	return settings;
 }
 
-/* Blanks part the stages only where nothing else does. Returns how many stages there are. */
-static uint32_t split_stages(char *text, char *stages[OMEGA_MAX_STAGES])
+/* Returns how many stages there are, if each stops at one of @ends. */
+static uint32_t split_at(const char *text, const char *ends, struct word stages[OMEGA_MAX_STAGES])
 {
-	const char *const separators = BLANKS STAGE_ENDS;
-	const char *ends;
-	uint32_t count = 0;
+	uint32_t count;
 
-	text += strspn(text, separators);
-	for (char *end = strchr(text, '\0'); end > text && strchr(separators, end[-1]);)
-		*--end = '\0';
-	ends = strpbrk(text, STAGE_ENDS) ? STAGE_ENDS : BLANKS;
-	for (char *stage; (stage = strsep(&text, ends));)
-		if (squeeze(stage) && count++ < OMEGA_MAX_STAGES)
-			stages[count - 1] = stage;
+	for (count = 0; *(text += strspn(text, PUNCTUATION)); count++) {
+		const struct word stage = { text, strcspn(text, ends) };
+
+		if (count < OMEGA_MAX_STAGES)
+			stages[count] = stage;
+		text += stage.length;
+	}
 	return count;
+}
+
+/* A mark may part stages or switches. Each way only adds cuts, so those that fit all agree. */
+static void split_stages(const char *text, const struct omega_wiring *wiring,
+			 struct word stages[OMEGA_MAX_STAGES])
+{
+	static const char *const ends[] = { "\n]}", "\n]};|", "\n]};|,", "\n]};|, \t" };
+	uint32_t likeliest = 0;
+
+	for (size_t way = 0; way < ARRAY_SIZE(ends); way++) {
+		const uint32_t count = split_at(text, ends[way], stages);
+
+		if (count == wiring->stages)
+			return;
+		if (likeliest < 2)
+			likeliest = count;
+	}
+	place_die(&place, "it sets %u stage%s, but the network has %s;\n"
+		  "put a comma after each stage, as in 1000,1110,0001, or set --ports",
+		  likeliest, plural(likeliest), name_network(wiring).text);
 }
 
 /* The input that feeds output @out, by character @c, or -1 if that is no setting. */
@@ -80,7 +97,7 @@ static int input_of(char c, uint32_t size, uint32_t out, bool per_switch)
 {
 	const char *digit = memchr(digits, c, size), *broadcast = strchr(broadcasts, c);
 
-	if (c == IDLE || c == 'x')
+	if (c == IDLE)
 		return SWITCH_IDLE;
 	if (digit)
 		return (digit - digits) ^ (per_switch ? out : 0);
@@ -180,17 +197,17 @@ struct switches *switches_read(const char *text, const struct omega_wiring *wiri
 	struct switches *switches =
 		xcalloc(1, sizeof(*switches) + ports * sizeof(*switches->requests) + wiring->links);
 	char *copy = *text == '@' ? read_lines(text + 1) : xasprintf("%s", text);
-	char *stages[OMEGA_MAX_STAGES];
-	const uint32_t count = split_stages(copy, stages);
+	struct word stages[OMEGA_MAX_STAGES];
 
-	if (count != wiring->stages)
-		place_die(&place, "it sets %u stage%s, but the network has %s;\n"
-			  "put a comma after each stage, as in 1000,1110,0001, or set --ports",
-			  count, plural(count), name_network(wiring).text);
+	split_stages(copy, wiring, stages);
 	switches->ports = ports;
 	switches->inputs = (uint8_t *)&switches->requests[ports];
-	for (uint32_t stage = 0; stage < count; stage++)
-		read_stage(&switches->inputs[(stage + 1) * ports], stages[stage], wiring, stage);
+	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
+		char *settings = squeeze(stages[stage]);
+
+		read_stage(&switches->inputs[(stage + 1) * ports], settings, wiring, stage);
+		free(settings);
+	}
 	free(copy);
 	trace_signals(switches, wiring);
 	gather_requests(switches, wiring);

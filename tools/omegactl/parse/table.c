@@ -20,10 +20,16 @@ void table_close(struct table *table)
 	input_close(&table->input);
 }
 
+/* A point may start a fraction, and so may a comma where semicolons part cells. */
+static const char *decimal_marks(const struct table *table)
+{
+	return table->separator == ';' ? ".," : ".";
+}
+
 static bool has_grouped_cell(struct table *table)
 {
 	for (unsigned int i = 0; i < table->cells.used && i < table->header.width; i++)
-		if (cell_ungroup(table->cells.word[i], table->separator, table->digits))
+		if (cell_ungroup(table->cells.word[i], decimal_marks(table), table->digits))
 			return true;
 	return false;
 }
@@ -83,7 +89,7 @@ static bool find_columns(struct table *table, struct word text)
 		struct word *cell = &table->row[column];
 
 		if (cell->length > 4 && column != COLUMN_RATE &&
-		    cell_ungroup(*cell, table->separator, &table->digits[column]))
+		    cell_ungroup(*cell, decimal_marks(table), &table->digits[column]))
 			*cell = whole_word(table->digits[column].text);
 	}
 	return true;

@@ -1,25 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Trace files: rows of CYCLE SRC DST, in any order. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "parse/notation.h"
+#include "parse/values.h"
 
 #define SORT_BITS	11
 #define SORT_BUCKETS	2048	/* 2 to that power */
 
-static __noreturn void refuse_cycle(const struct place *place, struct word word)
+/* A spreadsheet saves 1,200.00 or 1200,0 as it shows it. Returns 1200.00 or 1200.0. */
+static struct excerpt with_decimal_point(struct word word)
 {
 	const struct excerpt shown = excerpt(word);
-	const char *const mark = shown.text + strspn(shown.text, "0123456789");
+	struct word whole = whole_word(shown.text);
+	struct excerpt plain = {};
+	struct digits digits;
+	const char *mark;
+
+	while (whole.length && !strchr(".,", shown.text[--whole.length]))
+		;
+	if (!whole.length)
+		return shown;
+	mark = shown.text + whole.length;
+	if (cell_ungroup(whole, *mark == '.' ? "." : ",", &digits))
+		whole = whole_word(digits.text);
+	stpcpy(stpcpy(mempcpy(plain.text, whole.text, whole.length), "."), mark + 1);
+	return plain;
+}
+
+static uint64_t formatted_cycle(const struct place *place, struct word word)
+{
+	const struct excerpt plain = with_decimal_point(word);
+	struct word unit;
+	uint64_t cycle;
+	double time;
 
 	refuse_lone_mark(place, word, "cycle");
-	if (*mark && strchr(".,eE", *mark) && !mark[strspn(mark, "0123456789.,eE+-")])
+	if (real_to_decimal(whole_word(plain.text), &cycle))
+		return cycle;
+	if (read_real(plain.text, &time, &unit) && !unit.length && time != floor(time))
 		place_die(place,
 			  "'%s' is not a cycle: it is fractional, and time here is in whole cycles;\n"
-			  "divide each time by the length of a cycle, and round it", shown.text);
+			  "divide each time by the length of a cycle, and round it",
+			  excerpt(word).text);
 	place_die(place, "'%s' is not a cycle; give a whole number from 0, in plain digits",
-		  shown.text);
+		  excerpt(word).text);
 }
 
 static uint64_t to_cycle(const struct place *place, struct word word)
@@ -27,7 +54,7 @@ static uint64_t to_cycle(const struct place *place, struct word word)
 	uint64_t cycle;
 
 	if (!word_to_decimal(word, &cycle))
-		refuse_cycle(place, word);
+		cycle = formatted_cycle(place, word);
 	if (cycle >= OMEGA_SIM_MAX_TRACE_CYCLE)
 		place_die(place, "cycle %s is too late; count from the start of the trace",
 			  excerpt(word).text);

@@ -10,7 +10,8 @@ setup() {
 }
 
 @test "every spelling of 1:2 is 1:2" {
-	for text in 1:2 001:010 0b1:0b10 0B001:2 '1->2' '1 → 2' '1→2' ' 1 : 2 ' '1^011' '1^3' 1:2@0 1:02; do
+	for text in 1:2 001:010 0b1:0b10 0B001:2 '1->2' '1 → 2' '1→2' '1 => 2' '1-->2' '1 –> 2' '1⇒2' \
+		' 1 : 2 ' '1^011' '1^3' 1:2@0 1:02; do
 		is "$(requests "$text")" 1:2
 	done
 	is "$(requests 1 '->' 2)" 1:2
@@ -180,9 +181,36 @@ setup() {
 	done
 }
 
+@test "plurals and jargon name columns too, and jargon gives way to other names" {
+	file_gives 1:2 '# receivers senders\n2 1' '# dsts srcs\n2 1' '# rx tx\n2 1' '# dport sport\n2 1' \
+		'rx_port,tx_port\n2,1' '# egress ingress\n2 1' 'from,to,rx_bytes,tx_bytes\n1,2,5,6' \
+		'src_rank,dst_rank,tx,rx\n1,2,5,6' 'sport,dport,src,dst\n5,6,1,2'
+}
+
+@test "comments that number the columns in another order are not passed over" {
+	file_refused 'another order|--header' '# column 1: destination\n# column 2: source\n2 1' \
+		'% 0 dst\n% 1 src\n2 1'
+	is "$(requests -f file --header dst,src)" 1:2
+	each_refused --trace sim 'another order' '# 1) source\n# 2) target\n# 3) time\n1 2 3'
+	file_gives 1:2 '# 1: source\n# 2: destination\n1 2' '# 1 destination\n# 7 sources\n1 2'
+}
+
+@test "the rows given to --dests may have labels" {
+	for text in 'Input: 0 1 2 3\nOutput: 2 0 3 1' 'src,0,1,2,3\ndst,2,0,3,1' 'Destinations: 2 0 3 1' \
+		'| Source | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| Target | 2 | 0 | 3 | 1 |'; do
+		printf '%b' "$text" >list
+		is "$(requests --ports 4 --dests @list)" '0:2 1:0 2:3 3:1'
+	done
+	printf 'dst 2 0 3 1\nsrc 0 1 2 3\n' >list
+	refused 'sources above' route --ports 4 --dests @list
+	echo 'Sources: 2 0 3 1' >list
+	refused 'a row of sources' route --ports 4 --dests @list
+}
+
 @test "brackets in a list are pairs" {
 	for text in '[(0, 5), (2, 1)]' '{(0,5),(2,1)}' '[[0, 5], [2, 1]]' '{0: 5, 2: 1}' \
-		'pairs = [(0, 5), (2, 1)]' '[["0","5"],["2","1"]]'; do
+		'pairs = [(0, 5), (2, 1)]' '[["0","5"],["2","1"]]' '((0, 5), (2, 1))' \
+		'{0=>5, 2=>1}' '[(0, 5) (2, 1)]'; do
 		is "$(requests "$text")" '0:5 2:1'
 		file_gives '0:5 2:1' "$text"
 	done
@@ -190,7 +218,9 @@ setup() {
 		'[[0 5]\n [2 1]]' 'src,dst\n(0, 5)\n(2, 1)' 'dst,src\n(5, 0),\n(1, 2),' '[0, 5]\n[2, 1]'
 	is "$(requests '[(0, 5)]')" 0:5
 	refused 'is a pair|cycles without' route --ports 8 '[(0, 7, 6), (1, 3)]'
-	refused 'is a pair' route --ports 8 '[(0 5)(2 1)]'
+	for text in '[(0 5)(2 1)]' '[(0,5)(2,1)]' '((0,5)(2,1))' '((0 5) (2 1))'; do
+		refused 'is a pair|cycles without' route --ports 8 "$text"
+	done
 }
 
 @test "brackets that could be pairs or cycles are refused" {
@@ -280,5 +310,6 @@ setup() {
 		refused 'is not a port; write SRC:DST in plain numbers' route --ports 8 "$text"
 	done
 	refused 'redirection' route --ports 8 1- 3- 5:6
+	refused 'no pattern|--hot-fraction' route --ports 8 --pattern hotspot
 	refused 'bits 0 to 2' route --ports 8 --pattern cube:3
 }

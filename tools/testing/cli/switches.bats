@@ -75,8 +75,21 @@ dests() {
 	is "$(dests --switches 1000 1110 0001)" "$wanted"
 }
 
+@test "a file of settings gives the same however it was saved" {
+	for text in '1,0,0,0\r\n1,1,1,0\r\n0,0,0,1\r\n' '1;0;0;0\n1;1;1;0\n0;0;0;1' \
+		'% A to C\n1000\n1110 // B\n0001 # C' '"1000","1110","0001"' '1000|1110|0001' \
+		'[[1, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 1]]' '1,0,0,0; 1,1,1,0; 0,0,0,1'; do
+		printf '%b' "$text" >file
+		is "$(dests --switches @file)" '7 3 0 1 2 5 4 6'
+	done
+}
+
+@test "x, which books write for crossed and for unused, is neither" {
+	refused 'no setting for switch A1|- for idle' plan --switches x000,xxx0,000x
+}
+
 @test "idle switches carry nothing, and broadcasts make multicasts" {
-	run -0 omegactl route --ports 8 --brief --switches U---,u0--,0-ux
+	run -0 omegactl route --ports 8 --brief --switches U---,u0--,0-u-
 	has "$output" '0:0+4+5 granted'
 	[[ $output != *permutation* && $output != *requests* ]]
 	is "$(dests --ports 4 --radix 4 --switches 3)" '3 2 1 0'

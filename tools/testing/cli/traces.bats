@@ -71,6 +71,14 @@ trace_refused() {
 	trace_refused 'not a packet' '1,200,6,1'
 }
 
+@test "a cycle may be saved with decimals, in any country's way" {
+	trace_gives 1200/6:1 '"1,200.00",6,1' '1 200,00;6;1' '1.200,0;6;1' '1200,0;6;1' '1,2E+03;6;1' \
+		'1200.000 6 1' '"1200,0",6,1' '1,200.000\t6\t1'
+	trace_gives 0/6:1 '0.000 6 1' '0,000;6;1'
+	trace_refused 'fractional' '"1,200.50",6,1' '1 200,5;6;1' '1200,125;6;1'
+	trace_refused 'not a cycle; give a whole number' '"1,20,000",6,1' '4. 6 1' '"1,200,00",6,1'
+}
+
 @test "a shuffled trace is sorted stably" {
 	awk 'BEGIN { srand(7); for (i = 0; i < 4000; i++)
 		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >rows
