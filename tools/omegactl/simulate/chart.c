@@ -181,8 +181,7 @@ static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, uns
 		fprintf(script, "set yrange [%g:%g]\nset logscale y\n", range.min / 1.5,
 			range.max * 1.5);
 	} else {
-		/* Ratios are measured from 1, and all else from 0. */
-		const double base = range.min >= 1 && range.max < 2;
+		const double base = chart->bases[panel];
 
 		fprintf(script, "set yrange [%g:%g]\n", base,
 			base + (range.max > base ? 1.08 * (range.max - base) : 1));

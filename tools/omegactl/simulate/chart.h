@@ -53,6 +53,7 @@ enum x_axis {
  * @ticks: on it, in order; with none, gnuplot picks round numbers
  * @tick_count: how many those are
  * @titles: of each panel's y axis, and then of each theory
+ * @bases: where each panel's y axis starts, if it is linear
  * @panels: how many are drawn
  * @theory_panel: the one over whose curves the theories go
  * @curves: each has its own colour, dashes and marker
@@ -68,6 +69,7 @@ struct chart {
 	struct tick *ticks;
 	uint32_t tick_count;
 	char *titles[MAX_SERIES];
+	double bases[MAX_PANELS];
 	unsigned int panels;
 	unsigned int theory_panel;
 	struct curve curves[MAX_CURVES];

@@ -167,6 +167,7 @@ static void choose_y(struct plot *plot, const char *names, const struct record *
 {
 	const char *usual = plot->intervals ? "accepted,network_latency" :
 					      "latency_mean,accepted,network_latency_mean";
+	const unsigned int slowdown = column_find("--plot-y", "memory_slowdown", record);
 	struct columns y = {};
 
 	for (unsigned int i = 0; i < MAX_SERIES; i++)
@@ -185,6 +186,8 @@ static void choose_y(struct plot *plot, const char *names, const struct record *
 			die("--plot-y: %s is an option; name a result, such as accepted",
 			    sim_options[y.items[i]].key);
 		plot->y[i] = y.items[i];
+		/* A slowdown is measured from 1, and all else from 0. */
+		plot->chart.bases[i] = y.items[i] == slowdown;
 	}
 	plot->spare = !names && !plot->intervals;
 	plot->by_class = !names && plot->intervals && plot->grid->points == 1;

@@ -32,7 +32,7 @@ agrees() {
 }
 
 @test "the engines choose the same length, and agree on flows, bursts, planes and intervals" {
-	agrees sim --ports 8 --load 0.61
+	agrees sim --hot-fraction 0.5
 	printf '0 1 0.5\n4 1 0.3\n4 6 0.2\n' >"$BATS_TEST_TMPDIR/flows"
 	agrees sweep --flows "$BATS_TEST_TMPDIR/flows" --flow retry,buffered --planes 1,2 --burst 2.5 \
 		--hot-fraction 0.3 --hot-from 100 --hot-until 200 --cycles 300 --interval 70
