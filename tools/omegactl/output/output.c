@@ -205,7 +205,8 @@ static void json_fields(const struct field *fields, size_t count)
 
 		if (!field->key || field->absent)
 			continue;
-		name = json_nest(nested, field->key);
+		name = *nested || strchr(field->key, '.') ? json_nest(nested, field->key) :
+							    field->key;
 		nested = name == field->key ? "" : field->key;
 		json_put_key(name);
 		if (is_null(field))
