@@ -70,11 +70,11 @@ goes with its last user. It takes the *NETWORK OPTIONS* and, with hosts, the *FL
 	CPU could not keep up with the links, *run* says so at the end.
 
 *--cell* _BYTES_
-	Cut the hosts' IP packets into cells of this size. The default is 256.
+	Cut the hosts' IP packets into cells of this size, 16 to 65536. The default is 256.
 
 ## exec PORT -- COMMAND...
 
-Runs _COMMAND_, in place of omegactl, on one of the hosts that *run* made.
+Runs _COMMAND_, in place of omegactl, on one of the hosts that *run* made: _PORT_ is 3 or port3.
 
 ## top
 
