@@ -296,7 +296,7 @@ static __always_inline bool cross(const struct sweep *sweep, struct sim_rank *ra
 
 	count_crossing(sim, rank, heads, tails);
 	sim_spend(sim, max(heads, tails));
-	return !sweep->extras || heads || tails;
+	return heads || tails;
 }
 
 /* The queue of the next rank that the first packet of @in wants. */
@@ -397,11 +397,11 @@ static noinline void cross_alone(struct sim *sim, struct sim_rank *rank)
 }
 
 /* As functions of their own, the long loops have the registers to themselves. */
-static noinline bool cross_short(struct sim *sim, struct sim_net *net, struct sim_rank *rank)
+static noinline void cross_short(struct sim *sim, struct sim_rank *rank)
 {
-	const struct sweep sweep = sweep_of(sim, net, SIM_SHORT);
+	const struct sweep sweep = sweep_of(sim, &sim->forward, SIM_SHORT);
 
-	return cross(&sweep, rank);
+	cross(&sweep, rank);
 }
 
 static noinline bool cross_extras(struct sim *sim, struct sim_net *net, struct sim_rank *rank)
@@ -420,12 +420,14 @@ static noinline bool cross_planes(struct sim *sim, struct sim_net *net, struct s
 
 static __always_inline bool call_cross(const struct sweep *sweep, struct sim_rank *rank)
 {
-	if (!sweep->extras && rank[1].ready_end == rank[1].ready + 1) {
+	if (sweep->extras)
+		return (sweep->planes ? cross_planes : cross_extras)(sweep->sim, sweep->net, rank);
+
+	if (rank[1].ready_end == rank[1].ready + 1)
 		cross_alone(sweep->sim, rank);
-		return true;
-	}
-	return (sweep->planes ? cross_planes :
-		sweep->extras ? cross_extras : cross_short)(sweep->sim, sweep->net, rank);
+	else
+		cross_short(sweep->sim, rank);
+	return true;
 }
 
 static __always_inline bool call_inject(const struct sweep *sweep)
@@ -472,11 +474,17 @@ static __always_inline bool cycle(struct sim *sim, struct sim_net *net, const en
 	return moved;
 }
 
+static noinline bool cycle_any(struct sim *sim, struct sim_net *net)
+{
+	const struct sim_buffered *buffered = net->state;
+
+	return buffered->loops == SIM_PLANES ? cycle(sim, net, SIM_PLANES) :
+					       cycle(sim, net, SIM_EXTRAS);
+}
+
 bool omega_sim_buffered_cycle(struct sim *sim, struct sim_net *net)
 {
 	const struct sim_buffered *buffered = net->state;
 
-	return buffered->loops == SIM_SHORT ? cycle(sim, net, SIM_SHORT) :
-	       buffered->loops == SIM_EXTRAS ? cycle(sim, net, SIM_EXTRAS) :
-					       cycle(sim, net, SIM_PLANES);
+	return buffered->loops == SIM_SHORT ? cycle(sim, net, SIM_SHORT) : cycle_any(sim, net);
 }

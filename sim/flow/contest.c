@@ -124,10 +124,10 @@ static u32 gather(struct sim *sim, struct sim_net *net, u32 cursor)
  * lot. Returns how many won.
  */
 static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net, u32 level,
-				     u32 count, u64 *losers, const u32 *held_until,
-				     const bool planes)
+				     u32 count, u64 *losers, const bool held, const bool planes)
 {
 	const struct contest *contest = net->state;
+	const u32 *const held_until = contest->held_until[level];
 	const struct omega_window window = omega_window(&net->geo, level);
 	const u32 places = sim_ports(sim) - 1, now = sim->now;
 	u32 *const lots = contest->lots, *const claims = contest->claims;
@@ -142,7 +142,7 @@ static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net,
 		random = random * 6364136223846793005ULL + 1442695040888963407ULL;
 		lot = ((u32)(random >> 32) & ~places) | BIT(31) | i;
 		lots[i] = lot;
-		if (held_until)
+		if (held)
 			lot = sim_select(held_until[line] <= now, lot, 0);
 		claims[line] = max(claims[line], lot);
 	}
@@ -160,23 +160,41 @@ static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net,
 	return won;
 }
 
-static bool in_planes(const struct sim *sim, u32 level)
+/* Takes @count routes through every stage, and lists the @losers. Returns how many won. */
+static __always_inline u32 cross_stages(struct sim *sim, struct sim_net *net, u32 count,
+					u64 *losers, const bool held, const bool planes)
 {
-	return sim->planes > 1 && level <= sim_geo(sim)->stages;
+	struct sim_level *level = net->levels;
+
+	for (u32 index = 1; count && index <= net->geo.stages; index++) {
+		const u32 won = draw_lots(sim, net, index, count, losers, held, planes);
+
+		level++;
+		level->packets += won;
+		level->blocked += count - won;
+		sim_spend(sim, count);
+		losers += count - won;
+		count = won;
+	}
+	return count;
 }
 
-/* draw_lots(), compiled for each of its common cases. */
-static u32 contest_level(struct sim *sim, const struct sim_net *net, u32 level, u32 count,
-			 u64 *losers)
+/* A try that its destination refuses for another plane's has not crossed the last stage. */
+static noinline u32 cross_planes(struct sim *sim, struct sim_net *net, u32 count, u64 *losers)
 {
-	const struct contest *contest = net->state;
-	const u32 *held_until = contest->held_until[level];
+	struct sim_level *last = &net->levels[net->geo.stages];
+	const bool held = sim->options.length > 1;
+	const u32 through = cross_stages(sim, net, count, losers, held, true);
+	u32 won;
 
-	if (in_planes(sim, level))
-		return draw_lots(sim, net, level, count, losers, held_until, true);
-	if (held_until)
-		return draw_lots(sim, net, level, count, losers, held_until, false);
-	return draw_lots(sim, net, level, count, losers, NULL, false);
+	if (!through || net == &sim->mirror)
+		return through;
+	won = draw_lots(sim, net, last_contest(sim, net), through, losers + count - through, held,
+			false);
+	last->packets -= through - won;
+	last->blocked += through - won;
+	sim_spend(sim, through);
+	return won;
 }
 
 static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route)
@@ -198,27 +216,25 @@ static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route
 	sim_source_schedule(net, port, link_free);
 }
 
-static __always_inline u32 line_at(const struct sim *sim, const struct sim_net *net, u32 level,
-				   u64 route)
-{
-	const struct omega_window window = omega_window(&net->geo, level);
-
-	return omega_window_line(&window, route, in_planes(sim, level));
-}
-
 /* Returns the packet that has won @route. */
 static u32 win(struct sim *sim, struct sim_net *net, u64 route)
 {
 	const u32 port = port_of(sim, net, route), link_free = sim->now + sim->options.length;
+	const struct omega_geometry *geo = &net->geo;
+	const u32 plane = omega_route_source(geo, route) & -sim_ports(sim), stages = geo->stages;
 	struct contest *contest = net->state;
 	const u32 id = contest->trying[port];
 
-	if (sim->options.length > 1)
-		for (u32 level = last_contest(sim, net); level; level--)
-			contest->held_until[level][line_at(sim, net, level, route)] = link_free;
-	if (net->levels->links)
-		for (u32 level = 0; level <= net->geo.stages; level++)
-			net->levels[level].links[line_at(sim, net, level, route)].packets++;
+	if (sim->options.length > 1) {
+		u32 *const *held_until = contest->held_until;
+
+		for (u32 level = 1; level <= stages; level++)
+			held_until[level][plane + omega_route_line(geo, route, level)] = link_free;
+		if (held_until[stages + 1])
+			held_until[stages + 1][omega_route_line(geo, route, stages)] = link_free;
+	}
+	for (u32 level = 0; net->levels->links && level <= stages; level++)
+		net->levels[level].links[plane + omega_route_line(geo, route, level)].packets++;
 
 	contest->trying[port] = 0;
 	sim_source_schedule(net, port, link_free);
@@ -236,24 +252,20 @@ static bool cycle(struct sim *sim, struct sim_net *net)
 	const struct contest *contest = net->state;
 	const u32 cursor = sim_calendar_open(net, sim->now);
 	u64 *const losers = contest->routes + sim_ports(sim) + 1;
-	u32 count, lost = 0, arrived = 0;
+	u32 tries, count, lost, arrived = 0;
 
 	if (!cursor)
 		return false;
 
-	count = gather(sim, net, cursor);
-	for (u32 index = 1; count && index <= last_contest(sim, net); index++) {
-		/* A try that its destination refuses has not crossed the last stage. */
-		struct sim_level *level = &net->levels[min(index, net->geo.stages)];
-		const u32 won = contest_level(sim, net, index, count, losers + lost);
+	tries = gather(sim, net, cursor);
+	if (sim->planes > 1)
+		count = cross_planes(sim, net, tries, losers);
+	else if (sim->options.length > 1)
+		count = cross_stages(sim, net, tries, losers, true, false);
+	else
+		count = cross_stages(sim, net, tries, losers, false, false);
 
-		level->packets += index <= net->geo.stages ? won : (u64)won - count;
-		level->blocked += count - won;
-		sim_spend(sim, count);
-		lost += count - won;
-		count = won;
-	}
-
+	lost = tries - count;
 	for (u32 i = 0; i < count; i++) {
 		if (module_is_full(sim, net, contest->routes[i]))
 			losers[lost++] = contest->routes[i];

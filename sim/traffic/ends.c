@@ -27,13 +27,19 @@ static __always_inline void count_delivered(struct sim *sim, u32 count, u32 when
 }
 
 static __always_inline void receive(struct sim *sim, const u32 *ids, u32 count, u32 when,
-				    const bool messages)
+				    u32 busy, const bool messages)
 {
 	count_delivered(sim, count, when);
 	for (const u32 *const last = ids + count; ids != last; ids++) {
 		const u32 id = *ids;
+		const enum sim_class class = sim_class(&sim->pool[id]);
+		struct sim_sink *sink = sink_of(sim, id);
 
-		sink_of(sim, id)->packets++;
+		sink->packets++;
+		if (busy) {
+			sink->busy += busy;
+			sim->stats.busy[class] += busy;
+		}
 		end(sim, id, OMEGA_SIM_DELIVERED, when, messages, false);
 	}
 }
@@ -71,15 +77,14 @@ static noinline void deliver_any(struct sim *sim, struct sim_net *net, const u32
 {
 	const u32 busy = sim->flow->flits ? 0 : sim_measured(sim, sim->options.length);
 
-	if (net == &sim->mirror) {
+	if (net == &sim->mirror)
 		answer(sim, ids, count, when, busy);
-	} else if (sim_has(sim, OMEGA_SIM_MEMORY)) {
+	else if (sim_has(sim, OMEGA_SIM_MEMORY))
 		serve(sim, ids, count, when, busy);
-	} else {
-		for (u32 i = 0; busy && i < count; i++)
-			sim_count_busy(sim, ids[i], busy);
-		receive(sim, ids, count, when, sim_has_messages(sim));
-	}
+	else if (sim_has_messages(sim))
+		receive(sim, ids, count, when, busy, true);
+	else
+		receive(sim, ids, count, when, busy, false);
 }
 
 /**
@@ -93,11 +98,19 @@ static noinline void deliver_any(struct sim *sim, struct sim_net *net, const u32
 void omega_sim_deliver(struct sim *sim, struct sim_net *net, const u32 *ids, u32 count, u32 when)
 {
 	if (sim->busy_is_count)
-		receive(sim, ids, count, when, false);
+		receive(sim, ids, count, when, 0, false);
 	else if (sim->messages.tickets)
 		hand_over(sim, ids, count, when);
 	else
 		deliver_any(sim, net, ids, count, when);
+}
+
+/* For a message's packet or a request. It is kept apart, so that other losses make no call. */
+static noinline void end_lost(struct sim *sim, u32 port, u32 id, enum omega_sim_fate fate, u32 when)
+{
+	if (sim_has_messages(sim))
+		sim->messages.accounts[port].lost += sim_packet_length(sim, id);
+	end(sim, id, fate, when, sim_has_messages(sim), !sim_has_messages(sim));
 }
 
 /* Packet @id of source @port is dropped or unreachable in cycle @when, which is not past. */
@@ -109,9 +122,10 @@ void omega_sim_lose(struct sim *sim, u32 port, u32 id, enum omega_sim_fate fate,
 		sim->unreachable++;
 	sim->last_fate = max(sim->last_fate, when);
 	sim->unsent[port]++;
-	if (sim_has_messages(sim))
-		sim->messages.accounts[port].lost += sim_packet_length(sim, id);
-	end(sim, id, fate, when, sim_has_messages(sim), sim_has(sim, OMEGA_SIM_MEMORY));
+	if (sim_has_messages(sim) || sim_has(sim, OMEGA_SIM_MEMORY))
+		end_lost(sim, port, id, fate, when);
+	else
+		sim_packet_free(sim, id);
 }
 
 /*
