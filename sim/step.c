@@ -124,7 +124,8 @@ static noinline void rewind_clock(struct sim *sim, u32 cycles)
 		sim_rewind(&sim->times[id].entered, cycles);
 		sim_spend(sim, 1);
 	}
-	sim->flow->rewind(sim, &sim->forward, cycles);
+	if (sim->flow->rewind)
+		sim->flow->rewind(sim, &sim->forward, cycles);
 	sim_rewind(&sim->last_fate, cycles);
 	sim_rewind(&sim->wake, cycles);
 	sim->now -= cycles;

@@ -26,30 +26,24 @@ static inline void sim_agenda_layout(struct sim_agenda *agenda, struct sim_arena
 	agenda->end = agenda->first;
 }
 
-static __always_inline bool sim_agenda_empty(const struct sim_agenda *agenda)
-{
-	return agenda->end == agenda->first;
-}
-
-/* Lists @number if it is @needed and not yet @awake. A branch on that would be a coin toss. */
-static __always_inline void sim_agenda_wake(struct sim_agenda *agenda, u32 number, bool *awake,
+/* Lists @number if it is @asleep and @needed. A branch on that would be a coin toss. */
+static __always_inline void sim_agenda_wake(struct sim_agenda *agenda, u32 number, bool *asleep,
 					    bool needed)
 {
-	const bool was_awake = *awake;
+	const bool wakes = *asleep & needed;
 
-	*awake = was_awake | needed;
+	*asleep ^= wakes;
 	*agenda->end = number;
-	agenda->end += needed > was_awake;
+	agenda->end += wakes;
 }
 
-/*
- * Where the shuffle before @stage takes @line, of any plane. The inputs of a switch are
- * then in a row, and have the same numbers as its outputs.
- */
-static __always_inline u32 sim_shuffle(const struct omega_exchange *stage, u32 line)
+/* A source whose line has no room stays out of the calendar until this gives it some. */
+static __always_inline void sim_recall_source(struct sim *sim, u32 line)
 {
-	return omega_exchange_plane(stage, line) + omega_exchange_first_output(stage, line) +
-	       omega_exchange_input(stage, line);
+	const u32 port = sim_entry_port(sim, line);
+	const u32 credit = sim->now + !sim_has(sim, OMEGA_SIM_INSTANT_CREDIT);
+
+	sim_source_schedule(&sim->forward, port, max(sim->forward.sources[port].due, credit));
 }
 
 #endif /* OMEGA_SIM_AGENDA_H */

@@ -15,7 +15,7 @@
  * @sim: the run
  * @damq: its state
  * @pool: the run's packets
- * @arrived: as in @damq
+ * @block: as in @damq
  * @extras: likewise. Each loop is compiled with and without, and then @length is 1.
  * @length: of a packet
  * @buffer: slots of an input
@@ -24,11 +24,11 @@
 struct sweep {
 	struct sim *sim;
 	struct sim_damq *damq;
-	struct sim_packet *pool;
-	u32 *arrived;
+	const struct sim_packet *pool;
+	u8 *block;
 	bool extras;
 	u32 length;
-	u32 buffer;
+	u16 buffer;
 	u32 cycle;
 };
 
@@ -37,215 +37,237 @@ static __always_inline struct sweep sweep_of(struct sim *sim, bool extras)
 	struct sim_damq *damq = sim->forward.state;
 
 	return (struct sweep) {
-		sim, damq, sim->pool, damq->arrived, extras, extras ? sim->options.length : 1,
+		sim, damq, sim->pool, damq->block, extras, extras ? sim->options.length : 1,
 		sim->options.buffer, sim_cycle(sim)
 	};
 }
 
-/* The switch of @column that has input, or output line, @number. */
-static __always_inline u32 row_of(const struct sim_column *column, u32 number)
+static __always_inline u32 offset_of(const struct sweep *sweep, const void *item)
 {
-	return number >> column->stage.digit_bits;
+	return (const u8 *)item - sweep->block;
 }
 
-static __always_inline struct sim_switch *switch_of(const struct sim_column *column, u32 number)
+static __always_inline struct sim_input *input_of(struct sim_lineup *queue)
 {
-	return &column->switches[row_of(column, number)];
+	return (void *)queue - queue->back;
 }
 
-/* Its bit in that switch, if @condition holds. */
-static __always_inline u32 bit_if(bool condition, const struct sim_column *column, u32 number)
+/* The counters of the link on @line of @level, or NULL. */
+static __always_inline struct omega_sim_link *counters(const struct sweep *sweep,
+						       const struct sim_level *level, u32 line)
 {
-	return (u32)condition << (number & column->stage.outputs);
+	return sweep->extras && level->links ? &level->links[line] : NULL;
 }
 
-static __always_inline struct sim_fifo *queues_of(const struct sim_column *column, u32 input)
+/* Puts packet @id in the pool of @input, of @column. Returns whether that is now full. */
+static __always_inline bool enqueue(const struct sweep *sweep, struct sim_column *column,
+				    struct sim_input *input, u32 id)
 {
-	return &column->queues[input << column->stage.digit_bits];
-}
+	struct sim_lineup *queue = (void *)input->queues +
+				   omega_exchange_to_output(&column->stage, sweep->pool[id].tag);
+	struct omega_sim_link *counts = counters(sweep, column->level, input->line);
+	const u32 node = id * sizeof(struct sim_node), offset = input->own;
+	struct sim_switch *own = sim_damq_at(sweep, switch, offset);
 
-static __always_inline void wake(struct sim_column *column, u32 row, bool needed)
-{
-	sim_agenda_wake(&column->agenda, row, &column->switches[row].awake, needed);
-}
-
-/* Puts packet @id in the pool that @line feeds. Returns whether that is now full. */
-static __always_inline bool enqueue(const struct sweep *sweep, struct sim_column *column, u32 line,
-				    u32 id)
-{
-	const u32 number = sim_shuffle(&column->stage, line);
-	const u32 output = omega_exchange_to_output(&column->stage, sweep->pool[id].tag);
-	struct sim_fifo *queue = &queues_of(column, number)[output];
-	struct sim_input *input = &column->inputs[number];
-
-	sweep->pool[id].next = 0;
-	sweep->arrived[id] = sweep->cycle;
-	sim_fifo_push(queue, &sweep->pool[queue->tail].next, id);
-	input->wants |= BIT(output);
-	switch_of(column, number)->holding |= bit_if(true, column, number);
-	wake(column, row_of(column, number), true);
-	if (sweep->extras && column->level->links) {
-		column->level->links[line].packets++;
-		column->level->links[line].occupancy -= sweep->sim->now;
+	sim_damq_at(sweep, node, node)->arrived = sweep->cycle;
+	sim_damq_at(sweep, node, queue->end)->next = node;
+	queue->end = node;
+	input->wants |= queue->bit;
+	own->holding |= input->bit;
+	sim_agenda_wake(&column->agenda, offset, &own->asleep, true);
+	if (counts) {
+		counts->packets++;
+		counts->occupancy -= sweep->sim->now;
 	}
 	return ++input->used == sweep->buffer;
 }
 
-static __always_inline u32 dequeue(const struct sweep *sweep, const struct sim_column *column,
-				   struct sim_choice choice)
+/* Returns the first packet of the queue at @offset, which is of @input, of switch @own. */
+static __always_inline u32 dequeue(const struct sweep *sweep, struct sim_switch *own,
+				   struct sim_input *input, u32 offset)
 {
-	struct sim_fifo *queue = &queues_of(column, choice.input)[choice.line & column->stage.outputs];
-	struct sim_input *input = &column->inputs[choice.input];
-	const u32 id = queue->head, next = sweep->pool[id].next;
-	const u32 wants = input->wants ^ bit_if(!next, column, choice.line);
+	struct sim_lineup *queue = sim_damq_at(sweep, lineup, offset);
+	const u32 node = queue->first, end = queue->end;
+	const u16 wants = input->wants ^ sim_select(node == end, queue->bit, 0);
 
-	sim_fifo_pop(queue, next);
+	queue->first = sim_damq_at(sweep, node, node)->next;
+	queue->end = sim_select(node == end, offset, end);
 	input->wants = wants;
-	switch_of(column, choice.input)->holding ^= bit_if(!wants, column, choice.input);
-	return id;
+	own->holding ^= sim_select(!wants, input->bit, 0);
+	return node / sizeof(struct sim_node);
 }
 
-/* A source whose pool is full stays out of the calendar until a slot is freed. */
-static __always_inline void recall_source(struct sim *sim, u32 line)
+/*
+ * The tail of a packet from @queue leaves @column, and frees its slot, its input and its
+ * output. @before is the agenda of the stage before, unless there is none.
+ */
+static __always_inline void tail_leaves(const struct sweep *sweep, struct sim_agenda *before,
+					struct sim_column *column, struct sim_switch *own,
+					struct sim_input *input, const struct sim_lineup *queue)
 {
-	const u32 port = sim_entry_port(sim, line);
-	const u32 credit = sim->now + !sim_has(sim, OMEGA_SIM_INSTANT_CREDIT);
-
-	sim_source_schedule(&sim->forward, port, max(sim->forward.sources[port].due, credit));
-}
-
-/* A tail leaves @column, and frees its slot, its input and its output. @before may be NULL. */
-static __always_inline void tail_leaves(const struct sweep *sweep, struct sim_column *before,
-					struct sim_column *column, struct sim_choice choice)
-{
-	const u32 row = row_of(column, choice.input);
-	struct sim_input *input = &column->inputs[choice.input];
+	struct omega_sim_link *counts = counters(sweep, column->level, input->line);
 	const bool was_full = input->used-- == sweep->buffer;
-	const u32 line = input->line;
 
 	if (sweep->extras) {
-		column->switches[row].sending &= ~bit_if(true, column, choice.input);
-		column->switches[row & column->shared].busy &= ~bit_if(true, column, choice.line);
-		if (column->level->links)
-			column->level->links[line].occupancy += sweep->sim->now;
+		own->sending &= ~input->bit;
+		sim_damq_at(sweep, switch, own->keeper)->busy ^= queue->bit;
 	}
-	wake(column, row, column->switches[row].holding);
+	if (counts)
+		counts->occupancy += sweep->sim->now;
+	sim_agenda_wake(&column->agenda, input->own, &own->asleep, own->holding);
 
 	if (before) {
-		switch_of(before, line)->full &= ~bit_if(true, before, line);
-		wake(before, row_of(before, line), was_full);
+		const u32 offset = input->feeder;
+		struct sim_switch *feeder = sim_damq_at(sweep, switch, offset);
+
+		feeder->full &= ~input->feeder_bit;
+		sim_agenda_wake(before, offset, &feeder->asleep, was_full);
 	} else if (was_full) {
-		recall_source(sweep->sim, line);
+		sim_recall_source(sweep->sim, input->line);
 	}
 }
 
-/* Moves the packets that @column has chosen. Returns how many tails left it. */
-static __always_inline u32 move_packets(const struct sweep *sweep, struct sim_column *before,
-					struct sim_column *column, struct sim_column *after)
+/* Moves the packets that @column has chosen to the stage @after, or to the destinations. */
+static __always_inline void move_heads(const struct sweep *sweep, struct sim_agenda *before,
+				       struct sim_column *column, struct sim_column *after)
 {
-	struct sim *sim = sweep->sim;
-	const u32 due = sim->now + sweep->length - 1, ended = column->tails_ended;
-	struct sim_damq *damq = sweep->damq;
+	const u32 *const end = column->choices + column->chosen;
+	const u32 due = sweep->sim->now + sweep->length - 1;
+	u32 *arrival = sweep->damq->arrivals;
 
-	for (u32 i = 0; i < column->chosen; i++) {
-		const struct sim_choice choice = column->choices[i];
-		const u32 id = dequeue(sweep, column, choice);
+	for (const u32 *choice = column->choices; choice != end; choice++) {
+		struct sim_lineup *queue = sim_damq_at(sweep, lineup, *choice);
+		struct sim_input *input = input_of(queue);
+		struct sim_switch *own = sim_damq_at(sweep, switch, input->own);
+		const u32 id = dequeue(sweep, own, input, *choice);
 
-		if (after)
-			switch_of(column, choice.line)->full |=
-				bit_if(enqueue(sweep, after, choice.line, id), column, choice.line);
-		else
-			damq->arrivals[i] = id;
-		if (!after && sweep->extras && column->level[1].links)
-			column->level[1].links[choice.line].packets++;
+		if (after) {
+			struct sim_input *beyond = sim_damq_at(sweep, input, queue->beyond);
+
+			own->full |= sim_select(enqueue(sweep, after, beyond, id), queue->bit, 0);
+		} else {
+			struct omega_sim_link *counts = counters(sweep, column->level + 1,
+								 queue->beyond);
+
+			*arrival++ = id;
+			if (counts)
+				counts->packets++;
+		}
 
 		if (sweep->length == 1)
-			tail_leaves(sweep, before, column, choice);
+			tail_leaves(sweep, before, column, own, input, queue);
 		else
-			*sim_tail(damq, column, column->tails_begun++) =
-				(struct sim_tail) { choice, due };
+			*sim_tail(sweep->damq, column, column->tails_begun++) =
+				(struct sim_tail) { due, *choice };
 	}
 	if (!after && column->chosen)
-		omega_sim_deliver(sim, &sim->forward, damq->arrivals, column->chosen, due);
-	if (sweep->length == 1)
-		return column->chosen;
+		omega_sim_deliver(sweep->sim, &sweep->sim->forward, sweep->damq->arrivals,
+				  column->chosen, due);
+}
 
-	while (sim_tail_due(damq, column) == sim->now)
-		tail_leaves(sweep, before, column,
-			    sim_tail(damq, column, column->tails_ended++)->choice);
-	return column->tails_ended - ended;
+/* The tails of long packets that are due leave @column. Returns how many. */
+static __always_inline u32 move_tails(const struct sweep *sweep, struct sim_agenda *before,
+				      struct sim_column *column)
+{
+	u32 tails;
+
+	for (tails = 0; sim_tail_due(sweep->damq, column) == sweep->sim->now; tails++) {
+		const struct sim_tail *tail = sim_tail(sweep->damq, column, column->tails_ended++);
+		struct sim_lineup *queue = sim_damq_at(sweep, lineup, tail->queue);
+		struct sim_input *input = input_of(queue);
+
+		tail_leaves(sweep, before, column, sim_damq_at(sweep, switch, input->own), input,
+			    queue);
+	}
+	return tails;
+}
+
+/* move() for a @column that may be the @first or the @last. It works on copies, for registers. */
+static __always_inline bool move_at(const struct sweep *sweep, struct sim_column *column,
+				    const bool first, const bool last)
+{
+	struct sim_column own = *column, after = column[!last];
+	struct sim_agenda before = column[-!first].agenda;
+	struct sim *sim = sweep->sim;
+	u32 tails = own.chosen;
+
+	move_heads(sweep, first ? NULL : &before, &own, last ? NULL : &after);
+	if (sweep->length > 1) {
+		tails = move_tails(sweep, first ? NULL : &before, &own);
+		column->tails_begun = own.tails_begun;
+		column->tails_ended = own.tails_ended;
+	}
+	column->agenda.end = own.agenda.end;
+	if (!first)
+		column[-1].agenda.end = before.end;
+	if (!last)
+		column[1].agenda.end = after.agenda.end;
+
+	own.level[1].packets += own.chosen;
+	own.level[1].occupancy -= (u64)own.chosen * sim->now;
+	own.level->occupancy += (u64)tails * sim->now;
+	sim_spend(sim, own.chosen + tails);
+	return own.chosen || tails;
 }
 
 /* Returns whether a head or a tail moved. */
 static __always_inline bool move(const struct sweep *sweep, struct sim_column *column)
 {
-	struct sim_column *before = column != sweep->damq->columns ? column - 1 : NULL;
-	struct sim_column *after = column != sweep->damq->last ? column + 1 : NULL;
-	const u32 heads = column->chosen, tails = move_packets(sweep, before, column, after);
-	struct sim *sim = sweep->sim;
+	const bool first = column == sweep->damq->columns;
 
-	column->level[1].packets += heads;
-	column->level[1].occupancy -= (u64)heads * sim->now;
-	column->level->occupancy += (u64)tails * sim->now;
-	sim_spend(sim, 2 * max(heads, tails));
-	return heads || tails;
+	if (column == sweep->damq->last)
+		return move_at(sweep, column, first, true);
+	return first ? move_at(sweep, column, true, false) : move_at(sweep, column, false, false);
+}
+
+static __always_inline u32 age(const struct sweep *sweep, const struct sim_input *input, u32 output)
+{
+	return sweep->cycle - sim_damq_at(sweep, node, input->queues[output].first)->arrived;
 }
 
 /* Of outputs @a and @b, the one whose queue has the older first packet. */
-static __always_inline u32 older(const struct sweep *sweep, const struct sim_fifo *queues, u32 a,
+static __always_inline u32 older(const struct sweep *sweep, const struct sim_input *input, u32 a,
 				 u32 b)
 {
-	return sim_select(sweep->cycle - sweep->arrived[queues[a].head] >
-			  sweep->cycle - sweep->arrived[queues[b].head], a, b);
+	return sim_select(age(sweep, input, a) > age(sweep, input, b), a, b);
 }
 
 /* The same for any set of @outputs. There are seldom more than two, which take no branch. */
-static __always_inline u32 oldest(const struct sweep *sweep, const struct sim_fifo *queues,
+static __always_inline u32 oldest(const struct sweep *sweep, const struct sim_input *input,
 				  u32 outputs)
 {
-	u32 best = older(sweep, queues, __ffs(outputs), __fls(outputs));
+	u32 best = older(sweep, input, __ffs(outputs), __fls(outputs));
 
 	for (outputs &= outputs - 1; unlikely(outputs & (outputs - 1)); outputs &= outputs - 1)
-		best = older(sweep, queues, best, __ffs(outputs));
+		best = older(sweep, input, best, __ffs(outputs));
 	return best;
 }
 
-/* The inputs of switch @row choose in turn. Returns the new end of the choices. */
-static __always_inline struct sim_choice *take_turns(const struct sweep *sweep,
-						     const struct sim_column *column, u32 row,
-						     struct sim_choice *choice)
+/* The inputs of switch @own choose, from input @turn on. Returns the new end of the choices. */
+static __always_inline u32 *take_turns(const struct sweep *sweep, struct sim_switch *own, u32 turn,
+				       u32 input_bytes, u32 *choice)
 {
-	struct sim_switch *own = &column->switches[row];
-	struct sim_switch *shared = &column->switches[row & column->shared];
-	const u32 first = row << column->stage.digit_bits, turn = sweep->cycle & column->stage.outputs;
+	struct sim_switch *keeper = sim_damq_at(sweep, switch, own->keeper);
 	const u32 idle = own->holding & ~(sweep->extras ? own->sending : 0);
-	u32 taken = own->full | (sweep->extras ? shared->busy : 0);
+	u32 open = ~(own->full | (sweep->extras ? keeper->busy : 0));
 
-	own->awake = false;
+	own->asleep = true;
 	for (u32 inputs = ror32(idle, turn); inputs; inputs &= inputs - 1) {
-		const u32 input = first + (__ffs(inputs) + turn) % 32;
-		const u32 outputs = column->inputs[input].wants & ~taken;
-		u32 output;
+		const struct sim_input *input =
+			(void *)(own + 1) + (u32)(__ffs(inputs) + turn) % 32 * input_bytes;
+		const struct sim_lineup *queue;
 
-		if (!outputs)
+		if (!(input->wants & open))
 			continue;
-		output = oldest(sweep, queues_of(column, input), outputs);
-		taken |= BIT(output);
-		*choice++ = (struct sim_choice) { input, first + output };
+		queue = &input->queues[oldest(sweep, input, input->wants & open)];
+		open ^= queue->bit;
 		if (sweep->extras) {
-			own->sending |= bit_if(true, column, input);
-			shared->busy |= BIT(output);
+			own->sending |= input->bit;
+			keeper->busy |= queue->bit;
 		}
+		*choice++ = offset_of(sweep, queue);
 	}
 	return choice;
-}
-
-/* The turn of the plane that switch @row of the last stage is in, if plane @first has turn 0. */
-static u32 plane_turn(const struct sim *sim, const struct sim_column *last, u32 first, u32 row)
-{
-	const u32 plane = sim_plane(sim, row << last->stage.digit_bits);
-
-	return plane - first + sim_select(plane < first, sim->planes, 0);
 }
 
 /*
@@ -254,19 +276,22 @@ static u32 plane_turn(const struct sim *sim, const struct sim_column *last, u32 
  */
 static const u32 *sort_planes(struct sim *sim, struct sim_damq *damq)
 {
-	const struct sim_column *last = damq->last;
-	u32 *starts = damq->starts;
-	u64 first;
+	const struct sim_agenda *agenda = &damq->last->agenda;
+	u32 *starts = damq->starts, sum = 0;
+	u64 plane;
 
-	div64_u64_rem(sim_cycle(sim) >> last->stage.digit_bits, sim->planes, &first);
+	div64_u64_rem(sim_cycle(sim) >> damq->last->stage.digit_bits, sim->planes, &plane);
 	memset(starts, 0, sim->planes * sizeof(*starts));
-	for (const u32 *row = last->agenda.first; row != last->agenda.end; row++)
-		starts[plane_turn(sim, last, first, *row)]++;
-	for (u32 turn = 1; turn < sim->planes; turn++)
-		starts[turn] += starts[turn - 1];
-	for (const u32 *row = last->agenda.first; row != last->agenda.end; row++)
-		damq->in_turn[--starts[plane_turn(sim, last, first, *row)]] = *row;
-	sim->work += sim->planes / 8;
+	for (const u32 *offset = agenda->first; offset != agenda->end; offset++)
+		starts[sim_damq_at(damq, switch, *offset)->plane]++;
+	for (u32 left = sim->planes; left; left--) {
+		sum += starts[plane];
+		starts[plane] = sum;
+		plane = plane + 1 < sim->planes ? plane + 1 : 0;
+	}
+	for (const u32 *offset = agenda->first; offset != agenda->end; offset++)
+		damq->in_turn[--starts[sim_damq_at(damq, switch, *offset)->plane]] = *offset;
+	sim->work += sum + sim->planes / 8;
 	return damq->in_turn;
 }
 
@@ -279,17 +304,21 @@ static __always_inline void choose(const struct sweep *sweep, struct sim_column 
 	const u32 awake = column->agenda.end - column->agenda.first;
 	const bool shares = sweep->extras && awake && sweep->sim->planes > 1 &&
 			    column == sweep->damq->last;
-	const u32 *rows = shares ? sort_planes(sweep->sim, sweep->damq) : column->agenda.first;
-	const struct sim_column copy = *column;
-	struct sim_choice *choice = copy.choices;
+	const u32 *const order = shares ? sort_planes(sweep->sim, sweep->damq) :
+					  column->agenda.first;
+	const u32 turn = sweep->cycle & (column->stage.size - 1), bytes = column->input_bytes;
+	u32 *choice = column->choices;
 
-	for (u32 i = 0; i < awake; i++)
-		choice = take_turns(sweep, &copy, rows[i], choice);
-	column->chosen = choice - copy.choices;
+	for (const u32 *offset = order; offset != order + awake; offset++)
+		choice = take_turns(sweep, sim_damq_at(sweep, switch, *offset), turn, bytes, choice);
+	column->chosen = choice - column->choices;
 	column->agenda.end = column->agenda.first;
-	for (u32 i = 0; shares && i < awake; i++)
-		wake(column, rows[i], column->switches[rows[i]].holding);
-	sweep->sim->work += shares ? awake : 0;
+
+	for (u32 i = 0; shares && i < awake; i++) {
+		struct sim_switch *own = sim_damq_at(sweep, switch, order[i]);
+
+		sim_agenda_wake(&column->agenda, order[i], &own->asleep, own->holding);
+	}
 }
 
 /* The sources that are due send a packet each. Returns whether there were any. */
@@ -308,7 +337,7 @@ static __always_inline bool inject(const struct sweep *sweep)
 		if (unlikely(!id))
 			continue;
 		sent++;
-		if (enqueue(sweep, column, sweep->extras ? sim_entry_line(sim, port) : port, id))
+		if (enqueue(sweep, column, sim_damq_at(sweep, input, sweep->damq->entries[port]), id))
 			net->sources[port].due = link_free;
 		else
 			sim_source_schedule(net, port, link_free);
@@ -318,6 +347,35 @@ static __always_inline bool inject(const struct sweep *sweep)
 	return any;
 }
 
+/* As functions of their own, the long loops have the registers to themselves. */
+static noinline void choose_short(struct sim *sim, struct sim_column *column)
+{
+	const struct sweep sweep = sweep_of(sim, false);
+
+	choose(&sweep, column);
+}
+
+static noinline void choose_extras(struct sim *sim, struct sim_column *column)
+{
+	const struct sweep sweep = sweep_of(sim, true);
+
+	choose(&sweep, column);
+}
+
+static noinline bool move_short(struct sim *sim, struct sim_column *column)
+{
+	const struct sweep sweep = sweep_of(sim, false);
+
+	return move(&sweep, column);
+}
+
+static noinline bool move_extras(struct sim *sim, struct sim_column *column)
+{
+	const struct sweep sweep = sweep_of(sim, true);
+
+	return move(&sweep, column);
+}
+
 static __always_inline bool cycle(struct sim *sim, const bool extras)
 {
 	const struct sweep sweep = sweep_of(sim, extras);
@@ -325,19 +383,19 @@ static __always_inline bool cycle(struct sim *sim, const bool extras)
 	bool moved = false;
 
 	if (sim_has(sim, OMEGA_SIM_INSTANT_CREDIT)) {
-		for (struct sim_column *column = last + 1; column-- != first;) {
-			choose(&sweep, column);
-			moved |= move(&sweep, column);
+		for (u32 stage = sim_geo(sim)->stages; stage--;) {
+			(extras ? choose_extras : choose_short)(sim, first + stage);
+			moved |= (extras ? move_extras : move_short)(sim, first + stage);
 		}
 		return inject(&sweep) || moved;
 	}
 
-	choose(&sweep, first);
+	(extras ? choose_extras : choose_short)(sim, first);
 	moved = inject(&sweep);
 	for (struct sim_column *column = first; column <= last; column++) {
 		if (column != last)
-			choose(&sweep, column + 1);
-		moved |= move(&sweep, column);
+			(extras ? choose_extras : choose_short)(sim, column + 1);
+		moved |= (extras ? move_extras : move_short)(sim, column);
 	}
 	return moved;
 }

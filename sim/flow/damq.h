@@ -3,7 +3,9 @@
  * The switches of a network with dynamically allocated multi-queues. Each input has a
  * queue for each output, and one pool of slots for them all.
  *
- * Switch s of a stage has the inputs, and the output lines, from s * size on.
+ * All is in one block, and is known by its offset there: first a node for each packet of
+ * the pool, then the switches. Each is followed by its inputs, and they by their queues.
+ * The wiring is worked out once, and kept where a hop needs it.
  */
 #ifndef OMEGA_SIM_DAMQ_H
 #define OMEGA_SIM_DAMQ_H
@@ -11,15 +13,54 @@
 #include "sim/flow/agenda.h"
 
 /**
+ * struct sim_node - a packet in a queue
+ * @next: the one after it, unless it is the last
+ * @arrived: the low bits of the owner's cycle in which it got its slot
+ */
+struct sim_node {
+	u32 next;
+	u32 arrived;
+};
+
+/**
+ * struct sim_lineup - the queue of one input for one output
+ * @first: its oldest packet, if it has any
+ * @end: where the next to come is to be named: the last packet, or else @first
+ * @beyond: the input that the output feeds; after the last stage, its line
+ * @bit: the output's
+ * @back: bytes from its input to here
+ */
+struct sim_lineup {
+	u32 first;
+	u32 end;
+	u32 beyond;
+	u16 bit;
+	u16 back;
+};
+
+#define SIM_LINEUP_SHIFT	4
+static_assert(sizeof(struct sim_lineup) == BIT(SIM_LINEUP_SHIFT), "tags are turned into offsets");
+
+/**
  * struct sim_input - an input of a switch
  * @line: that feeds it
+ * @own: the switch
+ * @feeder: the switch of the stage before that @line leaves
+ * @bit: its own, among the inputs of @own
+ * @feeder_bit: that of the output of @feeder
  * @used: slots of its pool
  * @wants: a bit for each output whose queue has a packet
+ * @queues: one for each output
  */
 struct sim_input {
 	u32 line;
+	u32 own;
+	u32 feeder;
+	u16 bit;
+	u16 feeder_bit;
 	u16 used;
 	u16 wants;
+	struct sim_lineup queues[];
 };
 
 /**
@@ -27,47 +68,39 @@ struct sim_input {
  * @holding: inputs with a packet in some queue
  * @sending: inputs whose latest packet's tail has yet to leave
  * @full: outputs with no free slot beyond
- * @busy: outputs that such a packet has. Plane 0 keeps this for the destinations.
- * @awake: it is on the agenda
+ * @busy: outputs that such a packet has
+ * @keeper: the switch whose @busy counts: itself, or before the destinations that of plane 0
+ * @plane: that it is in
+ * @asleep: it is not on the agenda
  */
 struct sim_switch {
 	u16 holding;
 	u16 sending;
 	u16 full;
 	u16 busy;
-	bool awake;
-};
-
-/**
- * struct sim_choice - an input sends the first packet of one of its queues
- * @input: which
- * @line: the output
- */
-struct sim_choice {
-	u32 input;
-	u32 line;
+	u32 keeper;
+	u16 plane;
+	bool asleep;
 };
 
 /**
  * struct sim_tail - a long packet that is crossing a switch
- * @choice: from where to where
  * @due: when its tail leaves
+ * @queue: that it was in
  */
 struct sim_tail {
-	struct sim_choice choice;
 	u32 due;
+	u32 queue;
 };
 
 /**
  * struct sim_column - the switches of one stage
- * @stage: their wiring
- * @switches: in all planes
- * @inputs: likewise
- * @queues: for each input, one for each output. The last packet of each names 0 next.
+ * @stage: their wiring, with a queue's offset for each line
+ * @switches: the first of them
+ * @input_bytes: of an input and its queues
  * @agenda: the switches that may be able to move a packet
- * @choices: what they move in this cycle
+ * @choices: the queues whose first packets move in this cycle
  * @chosen: how many those are
- * @shared: masks a switch's number to that of the one that keeps its &sim_switch.busy
  * @level: the counters of the lines that feed them
  * @tails: with long packets, a ring in order of time
  * @tails_begun: entries ever put in that ring
@@ -75,13 +108,11 @@ struct sim_tail {
  */
 struct sim_column {
 	struct omega_exchange stage;
-	struct sim_switch *switches;
-	struct sim_input *inputs;
-	struct sim_fifo *queues;
+	u32 switches;
+	u32 input_bytes;
 	struct sim_agenda agenda;
-	struct sim_choice *choices;
+	u32 *choices;
 	u32 chosen;
-	u32 shared;
 	struct sim_level *level;
 	struct sim_tail *tails;
 	u32 tails_begun;
@@ -90,17 +121,19 @@ struct sim_column {
 
 /**
  * struct sim_damq - the state of such a network
- * @arrived: for each packet, the low bits of the owner's cycle in which it got its slot
+ * @block: see above
+ * @entries: for each source, the input that it feeds
  * @arrivals: packets that reach their destinations in this cycle
  * @in_turn: with planes, the last stage's agenda, in the order of the planes' turns
- * @starts: for each turn, where it starts in @in_turn
+ * @starts: for each plane, where it starts in @in_turn
  * @tail_mask: the size of a ring of tails, less one
  * @extras: it has long packets, planes or counters for links
  * @last: the last stage
  * @columns: one a stage
  */
 struct sim_damq {
-	u32 *arrived;
+	u8 *block;
+	u32 *entries;
 	u32 *arrivals;
 	u32 *in_turn;
 	u32 *starts;
@@ -109,6 +142,9 @@ struct sim_damq {
 	struct sim_column *last;
 	struct sim_column columns[OMEGA_MAX_STAGES];
 };
+
+/* The struct sim_@type at @offset in the block that @owner names. */
+#define sim_damq_at(owner, type, offset) ((struct sim_##type *)&(owner)->block[offset])
 
 static __always_inline struct sim_tail *sim_tail(const struct sim_damq *damq,
 						 const struct sim_column *column, u32 number)

@@ -12,27 +12,95 @@ static u64 capacity(const struct sim *sim)
 	return (u64)sim->lines * sim_geo(sim)->stages * sim->options.buffer;
 }
 
+static u32 switch_bytes(const struct sim_column *column)
+{
+	return sizeof(struct sim_switch) + column->stage.size * column->input_bytes;
+}
+
 static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
 {
 	const u32 lines = sim->lines, planes = sim->planes > 1 ? sim->planes : 0;
+	u64 bytes = (1 + capacity(sim)) * sizeof(struct sim_node);
 	struct sim_damq *damq = net->state;
 
 	damq->tail_mask = BIT(fls(lines - 1)) - 1;
-	sim_arena_array(arena, damq->arrived, 1 + capacity(sim));
+	for (u32 stage = 0; stage < net->geo.stages; stage++) {
+		struct sim_column *column = &damq->columns[stage];
+		const u32 switches = lines >> net->geo.digit_bits[stage];
+
+		column->stage = omega_exchange(&net->geo, stage, SIM_LINEUP_SHIFT);
+		column->input_bytes = sizeof(struct sim_input) +
+				      column->stage.size * sizeof(struct sim_lineup);
+		column->switches = bytes;
+		bytes += (u64)switches * switch_bytes(column);
+		sim_arena_array(arena, column->choices, lines);
+		sim_arena_array(arena, column->tails,
+				sim->options.length > 1 ? damq->tail_mask + 1 : 0);
+		sim_agenda_layout(&column->agenda, arena, switches);
+	}
+	sim_arena_array(arena, damq->block, bytes);
+	sim_arena_array(arena, damq->entries, sim_ports(sim));
 	sim_arena_array(arena, damq->arrivals, sim_ports(sim));
 	sim_arena_array(arena, damq->in_turn, planes ? lines / 2 : 0);
 	sim_arena_array(arena, damq->starts, planes);
-	for (u32 stage = 0; stage < net->geo.stages; stage++) {
-		struct sim_column *column = &damq->columns[stage];
-		const u32 bits = net->geo.digit_bits[stage];
+}
 
-		sim_arena_array(arena, column->switches, lines >> bits);
-		sim_arena_array(arena, column->inputs, lines);
-		sim_arena_array(arena, column->queues, (u64)lines << bits);
-		sim_arena_array(arena, column->choices, lines + 1);
-		sim_arena_array(arena, column->tails,
-				sim->options.length > 1 ? damq->tail_mask + 1 : 0);
-		sim_agenda_layout(&column->agenda, arena, lines >> bits);
+/* The switch of @column that output @line leaves. */
+static u32 switch_before(const struct sim_column *column, u32 line)
+{
+	return column->switches + (line >> column->stage.digit_bits) * switch_bytes(column);
+}
+
+/* The line that leaves output 0 of the switch of @stage that @line feeds. */
+static u32 first_output(const struct sim *sim, u32 stage, u32 line)
+{
+	const struct omega_exchange wiring = omega_exchange(sim_geo(sim), stage, 0);
+
+	return omega_exchange_plane(&wiring, line) + omega_exchange_first_output(&wiring, line);
+}
+
+static u32 input_number(const struct sim_column *column, u32 line)
+{
+	return omega_exchange_input(&column->stage, line << SIM_LINEUP_SHIFT);
+}
+
+/* The input of @stage that @line feeds. */
+static u32 input_on(const struct sim *sim, u32 stage, u32 line)
+{
+	const struct sim_damq *damq = sim->forward.state;
+	const struct sim_column *column = &damq->columns[stage];
+
+	return switch_before(column, first_output(sim, stage, line)) + sizeof(struct sim_switch) +
+	       input_number(column, line) * column->input_bytes;
+}
+
+static void wire(const struct sim *sim, struct sim_damq *damq, u32 stage, u32 line)
+{
+	const u32 offset = input_on(sim, stage, line), outputs = first_output(sim, stage, line);
+	const struct sim_column *column = &damq->columns[stage];
+	struct sim_input *input = sim_damq_at(damq, input, offset);
+	const bool last = column == damq->last;
+
+	input->line = line;
+	input->own = switch_before(column, outputs);
+	input->bit = BIT(input_number(column, line));
+	if (stage) {
+		input->feeder = switch_before(column - 1, line);
+		input->feeder_bit = BIT(line & (column[-1].stage.size - 1));
+	}
+	*sim_damq_at(damq, switch, input->own) = (struct sim_switch) {
+		.keeper = last ? switch_before(column, outputs & (sim_ports(sim) - 1)) : input->own,
+		.plane = sim_plane(sim, line),
+		.asleep = true,
+	};
+
+	for (u32 output = 0; output < column->stage.size; output++) {
+		struct sim_lineup *queue = &input->queues[output];
+
+		queue->back = (u8 *)queue - (u8 *)input;
+		queue->end = offset + queue->back;
+		queue->beyond = last ? outputs + output : input_on(sim, stage + 1, outputs + output);
+		queue->bit = BIT(output);
 	}
 }
 
@@ -42,14 +110,12 @@ static void init(struct sim *sim, struct sim_net *net)
 
 	damq->last = &damq->columns[net->geo.stages - 1];
 	damq->extras = sim->options.length > 1 || sim->planes > 1 || sim->options.links.count;
-	for (u32 stage = 0; stage < net->geo.stages && !sim_spend(sim, sim->lines); stage++) {
-		struct sim_column *column = &damq->columns[stage];
-
-		column->stage = omega_exchange(&net->geo, stage, 0);
-		column->level = &net->levels[stage];
-		column->shared = column == damq->last ? column->stage.stride - 1 : U32_MAX;
-		for (u32 line = 0; line < sim->lines; line++)
-			column->inputs[sim_shuffle(&column->stage, line)].line = line;
+	for (u32 port = 0; port < sim_ports(sim) && !sim_spend(sim, 1); port++)
+		damq->entries[port] = input_on(sim, 0, sim_entry_line(sim, port));
+	for (u32 stage = 0; stage < net->geo.stages; stage++) {
+		damq->columns[stage].level = &net->levels[stage];
+		for (u32 line = 0; line < sim->lines && !sim_spend(sim, net->geo.network.radix); line++)
+			wire(sim, damq, stage, line);
 	}
 }
 
@@ -66,9 +132,8 @@ static u32 next_event(const struct sim *sim, const struct sim_net *net)
 static u32 slots_used(const struct sim *sim, const struct sim_net *net, u32 level, u32 line)
 {
 	const struct sim_damq *damq = net->state;
-	const struct sim_column *column = &damq->columns[level];
 
-	return column->inputs[sim_shuffle(&column->stage, line)].used;
+	return sim_damq_at(damq, input, input_on(sim, level, line))->used;
 }
 
 /* A packet whose tail still has a slot here counts where its head is. */
@@ -79,8 +144,8 @@ static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
 
 	if (level == net->geo.stages)
 		return 0;
-	for (u32 input = 0; input < sim->lines; input++)
-		slots += damq->columns[level].inputs[input].used;
+	for (u32 line = 0; line < sim->lines; line++)
+		slots += slots_used(sim, net, level, line);
 	return slots - (damq->columns[level].tails_begun - damq->columns[level].tails_ended);
 }
 

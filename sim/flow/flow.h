@@ -38,7 +38,7 @@
  * @slots_used: in the queue or lanes on a line. Asked only if sim_has_queues().
  * @count: the packets at a level, up to sim_last_level(), found by looking. Each
  *	that is inside counts at one level. A run fails if any is missing.
- * @rewind: calls sim_rewind() on every time that it has stored
+ * @rewind: optional: calls sim_rewind() on every time that it has stored
  */
 struct sim_flow {
 	size_t state_size;

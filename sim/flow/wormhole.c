@@ -18,18 +18,20 @@
  * @wormhole: its state
  * @links: as in @wormhole
  * @lanes: likewise
- * @words: likewise
- * @extras: likewise. Each loop is compiled with and without, and then @words is 1.
- * @buffer: slots of a lane
+ * @word_bits: likewise
+ * @extras: likewise. Each loop is compiled with and without, and then @word_bits is 0.
+ * @link_lanes: lanes of a link
+ * @full: the flits of a lane that is fed and has no free slot
  */
 struct sweep {
 	struct sim *sim;
 	struct sim_wormhole *wormhole;
 	u8 *links;
 	struct sim_lane *lanes;
-	u32 words;
+	u32 word_bits;
 	bool extras;
-	u32 buffer;
+	u32 link_lanes;
+	u16 full;
 };
 
 static __always_inline struct sweep sweep_of(struct sim *sim, bool extras)
@@ -37,14 +39,38 @@ static __always_inline struct sweep sweep_of(struct sim *sim, bool extras)
 	struct sim_wormhole *wormhole = sim->forward.state;
 
 	return (struct sweep) {
-		sim, wormhole, wormhole->links, wormhole->lanes, extras ? wormhole->words : 1,
-		extras, sim->options.buffer
+		sim, wormhole, wormhole->links, wormhole->lanes, extras ? wormhole->word_bits : 0,
+		extras, sim->options.lanes, SIM_FED | sim->options.buffer
 	};
 }
 
-static __always_inline struct sim_link *link_at(const struct sweep *sweep, u32 number)
+static __always_inline struct sim_link *link_at(const struct sweep *sweep, u32 offset)
 {
-	return sim_link_at(sweep->links, sweep->words, number);
+	return sim_link_at(sweep->links, offset);
+}
+
+static __always_inline struct sim_lane *lane_at(const struct sweep *sweep, u32 offset)
+{
+	return sim_lane_at(sweep->lanes, offset);
+}
+
+/* The link at @offset is this many after the first. */
+static __always_inline u32 number_of(const struct sweep *sweep, u32 offset)
+{
+	return offset >> (SIM_LINK_SHIFT + sweep->word_bits);
+}
+
+static __always_inline u32 line_of(const struct sweep *sweep, const struct sim_tier *tier,
+				   u32 offset)
+{
+	return number_of(sweep, offset) - tier->index * sweep->sim->lines;
+}
+
+/* The lane that the link at @offset has picked. @row is that of its tier. */
+static __always_inline struct sim_lane *winner_of(const struct sweep *sweep, u32 row, u32 offset)
+{
+	return &sweep->lanes[number_of(sweep, offset & row) * sweep->link_lanes +
+			     link_at(sweep, offset)->winner];
 }
 
 /* The word of @link's bids that has the bit of @place. */
@@ -64,19 +90,12 @@ static __always_inline u32 *packet_in(const struct sweep *sweep, const struct si
 	return &sweep->wormhole->packets[lane - sweep->lanes];
 }
 
-static __always_inline u32 line_of(const struct sweep *sweep, const struct sim_tier *tier,
-				   u32 number)
-{
-	return number - tier->index * sweep->sim->lines;
-}
-
-/* The counters of link @number of @tier, or NULL. */
+/* The counters of the link of @tier at @offset, or NULL. */
 static __always_inline struct omega_sim_link *counters(const struct sweep *sweep,
-						       const struct sim_tier *tier, u32 number)
+						       const struct sim_tier *tier, u32 offset)
 {
-	struct omega_sim_link *links = sweep->sim->forward.levels[tier->index].links;
-
-	return sweep->extras && links ? &links[line_of(sweep, tier, number)] : NULL;
+	return sweep->extras && tier->level->links ?
+	       &tier->level->links[line_of(sweep, tier, offset)] : NULL;
 }
 
 /* Gives @lane, of @tier, to the packet in @feeder, whose head then bids for the next link. */
@@ -84,96 +103,87 @@ static __always_inline void hand_over(const struct sweep *sweep, const struct si
 				      const struct sim_lane *feeder, struct sim_lane *lane)
 {
 	const struct omega_exchange *stage = &tier->stage;
-	const u32 id = *packet_in(sweep, feeder), number = feeder->wants;
-	const u32 wants = sweep->sim->lines + omega_exchange_plane(stage, number) +
-			  omega_exchange_first_output(stage, number) +
+	const u32 id = *packet_in(sweep, feeder), place = lane->place;
+	const u32 wants = sweep->sim->lines * stage->unit + omega_exchange_plane(stage, lane->link) +
+			  omega_exchange_first_output(stage, lane->link) +
 			  omega_exchange_to_output(stage, sweep->sim->pool[id].tag);
 	struct sim_link *next = link_at(sweep, wants);
-	struct sim_bids *bids = bids_at(sweep, next, lane->place);
+	struct sim_bids *bids = bids_at(sweep, next, place);
 
-	bids->head |= bit_if(true, lane->place);
-	bids->room |= bit_if(next->free, lane->place);
+	bids->head |= bit_if(true, place);
+	bids->room |= bit_if(next->free, place);
 	*packet_in(sweep, lane) = id;
 	lane->wants = wants;
-	lane->behind = feeder->behind;
-	lane->next = SIM_NO_LANE;
+	lane->next = 0;
+	lane->flits = SIM_FED;
 	lane->feeder = feeder->place;
-	lane->fed = true;
 }
 
-/* The head in @from takes the first free lane of the link that it wants, which is of @tier. */
+/* The head in @from, at @place, takes the first free lane of @link, which is of @tier. */
 static __always_inline void take_lane(const struct sweep *sweep, const struct sim_tier *tier,
-				      struct sim_lane *from, const bool last)
+				      struct sim_link *link, struct sim_lane *from, u32 place,
+				      const bool last)
 {
-	struct sim_link *link = link_at(sweep, from->wants);
-	const u32 lane = __ffs(link->free), free = link->free & (link->free - 1);
+	const u32 next = link->lanes + __ffs(link->free) * sizeof(*from);
+	const u32 free = link->free & (link->free - 1);
 
-	from->next = lane;
+	from->next = next;
 	link->free = free;
-	bids_at(sweep, link, from->place)->head &= ~bit_if(true, from->place);
-	for (u32 word = 0; word < sweep->words; word++)
+	bids_at(sweep, link, place)->head &= ~bit_if(true, place);
+	for (u32 word = 0; word < BIT(sweep->word_bits); word++)
 		link->bids[word].room &= ~(link->bids[word].head & -(u64)!free);
 	if (!last)
-		hand_over(sweep, tier, from, &sweep->lanes[link->lanes + lane]);
+		hand_over(sweep, tier, from, lane_at(sweep, next));
 }
 
-static __always_inline void free_lane(const struct sweep *sweep, struct sim_link *link, u32 lane)
+/* Any head may now take the lane of @link at @offset. */
+static __always_inline void free_lane(const struct sweep *sweep, struct sim_link *link, u32 offset)
 {
-	link->free |= BIT(lane);
-	for (u32 word = 0; word < sweep->words; word++)
+	link->free |= BIT((offset - link->lanes) / sizeof(struct sim_lane));
+	for (u32 word = 0; word < BIT(sweep->word_bits); word++)
 		link->bids[word].room |= link->bids[word].head;
 }
 
-/* A source whose line has no free lane stays out of the calendar until it has. */
-static void recall_source(struct sim *sim, u32 line)
-{
-	sim_source_schedule(&sim->forward, sim_entry_port(sim, line),
-			    sim->now + !sim_has(sim, OMEGA_SIM_INSTANT_CREDIT));
-}
-
-/* The tail of the packet in @from has crossed its link, which is of @tier. */
+/* The tail of the packet in @from, at @place, has crossed @link, which is of @tier. */
 static __always_inline void tail_leaves(const struct sweep *sweep, const struct sim_tier *tier,
-					const struct sim_lane *from, const bool first,
-					const bool last)
+					struct sim_link *link, const struct sim_lane *from,
+					u32 place, const bool first, const bool last)
 {
 	struct omega_sim_link *counts = counters(sweep, tier, from->wants);
-	struct sim_link *link = link_at(sweep, from->wants);
-	struct sim_bids *bids = bids_at(sweep, link, from->place);
+	struct sim_bids *bids = bids_at(sweep, link, place);
 	struct sim *sim = sweep->sim;
 
-	sim->forward.levels[tier->index].packets++;
+	tier->level->packets++;
 	if (counts)
 		counts->packets++;
-	bids->flit &= ~bit_if(true, from->place);
-	bids->room &= ~bit_if(true, from->place);
+	bids->room &= ~bit_if(true, place);
 	if (last) {
 		free_lane(sweep, link, from->next);
 		omega_sim_deliver(sim, &sim->forward, packet_in(sweep, from), 1, sim->now);
 	} else {
-		sweep->lanes[link->lanes + from->next].fed = false;
+		lane_at(sweep, from->next)->flits -= SIM_FED;
 	}
 
 	if (!first) {
 		struct sim_link *own = link_at(sweep, from->link);
 
-		if (from->link < sim->lines && !own->free)
-			recall_source(sim, from->link);
-		free_lane(sweep, own, from - &sweep->lanes[own->lanes]);
+		if (tier->index == 1 && !own->free)
+			sim_recall_source(sim, number_of(sweep, from->link));
+		free_lane(sweep, own, (from - sweep->lanes) * sizeof(*from));
 	}
 }
 
-/* A flit leaves @lane, so the link that it came by has room for the next. */
-static __always_inline void flit_leaves(const struct sweep *sweep, const struct sim_tier *tier,
-					struct sim_agenda *agenda, struct sim_lane *lane,
-					struct sim_bids *bids)
+/* A flit has left @lane, of @tier, so the link that it came by has room for the next. */
+static __always_inline void give_credit(const struct sweep *sweep, const struct sim_tier *tier,
+					struct sim_agenda *agenda, const struct sim_lane *lane,
+					bool fed)
 {
-	const u32 number = lane->link, feeder = lane->feeder;
-	struct omega_sim_link *counts = counters(sweep, tier, number);
-	struct sim_link *own = link_at(sweep, number);
+	const u32 offset = lane->link, feeder = lane->feeder;
+	struct omega_sim_link *counts = counters(sweep, tier, offset);
+	struct sim_link *own = link_at(sweep, offset);
 
-	bids->flit ^= bit_if(!--lane->flits, lane->place);
-	bids_at(sweep, own, feeder)->room |= bit_if(lane->fed, feeder);
-	sim_agenda_wake(agenda, number, &own->awake, true);
+	bids_at(sweep, own, feeder)->room |= bit_if(fed, feeder);
+	sim_agenda_wake(agenda, offset, &own->asleep, true);
 	if (counts)
 		counts->occupancy += sweep->sim->now;
 }
@@ -182,48 +192,47 @@ static __always_inline void flit_leaves(const struct sweep *sweep, const struct 
 static __always_inline bool flit_enters(const struct sweep *sweep, struct sim_agenda *agenda,
 					struct sim_lane *lane)
 {
-	const u32 number = lane->wants, place = lane->place;
-	struct sim_link *next = link_at(sweep, number);
+	const u32 offset = lane->wants, place = lane->place;
+	struct sim_link *next = link_at(sweep, offset);
 
 	bids_at(sweep, next, place)->flit |= bit_if(true, place);
-	sim_agenda_wake(agenda, number, &next->awake, true);
-	return ++lane->flits == sweep->buffer;
+	sim_agenda_wake(agenda, offset, &next->asleep, true);
+	return ++lane->flits == sweep->full;
 }
 
 /* Moves the winners' flits over the links of @tier, which may be the @first or the @last. */
 static __always_inline void move_flits(const struct sweep *sweep, struct sim_tier *tier,
 				       const bool first, const bool last)
 {
-	struct sim_lane *const *winner = tier->winners, *const *const end = winner + tier->moving;
+	const u32 *offset = tier->agenda.first, *const end = offset + tier->moving;
 	struct sim_agenda before = tier[-!first].agenda, after = tier[!last].agenda;
-	struct sim *const sim = sweep->sim;
-	const u32 measured = last ? sim_measured(sim, 1) : 0;
+	const u32 measured = last ? sim_measured(sweep->sim, 1) : 0, row = tier->row;
 
 	do {
-		struct sim_lane *from = *winner;
-		const u32 place = from->place, number = from->wants;
-		struct omega_sim_link *counts = counters(sweep, tier, number);
-		struct sim_link *link = link_at(sweep, number);
+		struct omega_sim_link *counts = counters(sweep, tier, *offset);
+		struct sim_lane *from = winner_of(sweep, row, *offset);
+		struct sim_link *link = link_at(sweep, *offset);
+		const u32 place = link->winner;
 		struct sim_bids *bids = bids_at(sweep, link, place);
+		const u16 left = --from->flits;
 
-		if (!first && unlikely(from->next == SIM_NO_LANE))
-			take_lane(sweep, tier, from, last);
-		link->turn = place + 1;
+		if (!first && unlikely(!from->next))
+			take_lane(sweep, tier, link, from, place, last);
 		if (last)
-			sim_count_busy(sim, *packet_in(sweep, from), measured);
+			sim_count_busy(sweep->sim, *packet_in(sweep, from), measured);
 		else
-			bids->room ^= bit_if(flit_enters(sweep, &after,
-							 &sweep->lanes[link->lanes + from->next]),
+			bids->room ^= bit_if(flit_enters(sweep, &after, lane_at(sweep, from->next)),
 					     place);
+		bids->flit ^= bit_if(!(first ? left : left & ~SIM_FED), place);
 		if (!first)
-			flit_leaves(sweep, tier - 1, &before, from, bids);
+			give_credit(sweep, tier - 1, &before, from, left & SIM_FED);
 		if (counts) {
 			counts->load++;
-			counts->occupancy -= sim->now;
+			counts->occupancy -= sweep->sim->now;
 		}
-		if (unlikely(!from->behind--))
-			tail_leaves(sweep, tier, from, first, last);
-	} while (++winner != end);
+		if (unlikely(!left))
+			tail_leaves(sweep, tier, link, from, place, first, last);
+	} while (++offset != end);
 
 	if (!first)
 		tier[-1].agenda.end = before.end;
@@ -231,95 +240,135 @@ static __always_inline void move_flits(const struct sweep *sweep, struct sim_tie
 		tier[1].agenda.end = after.end;
 }
 
-/* Returns how many flits crossed the links of @tier. */
-static __always_inline u32 move(const struct sweep *sweep, struct sim_tier *tier)
+/* A short loop keeps far more cache misses under way than the long one that moves flits. */
+static __always_inline void prefetch_lanes(const struct sweep *sweep, const struct sim_tier *tier,
+					   const bool last)
 {
-	struct sim *sim = sweep->sim;
-	struct sim_level *level = &sim->forward.levels[tier->index];
-	const u32 flits = tier->moving;
+	for (u32 i = 0; i < tier->moving; i++) {
+		const struct sim_lane *from = winner_of(sweep, tier->row, tier->agenda.first[i]);
 
-	if (!flits)
-		return 0;
-	if (!tier->index)
+		if (last)
+			__builtin_prefetch(packet_in(sweep, from));
+		__builtin_prefetch(last ? from : lane_at(sweep, from->next));
+	}
+}
+
+/* Moves the flits that @tier has picked, of which there are some. */
+static __always_inline void move(const struct sweep *sweep, struct sim_tier *tier)
+{
+	const u64 flit_cycles = (u64)tier->moving * sweep->sim->now;
+
+	if (sweep->wormhole->uncached)
+		prefetch_lanes(sweep, tier, tier == sweep->wormhole->last);
+	tier->level->occupancy -= flit_cycles;
+	if (!tier->index) {
 		move_flits(sweep, tier, true, false);
-	else if (tier != sweep->wormhole->last)
+		return;
+	}
+	tier->level[-1].occupancy += flit_cycles;
+	if (tier != sweep->wormhole->last)
 		move_flits(sweep, tier, false, false);
 	else
 		move_flits(sweep, tier, false, true);
-
-	level->occupancy -= (u64)flits * sim->now;
-	if (tier->index)
-		level[-1].occupancy += (u64)flits * sim->now;
-	sim_spend(sim, flits);
-	return flits;
 }
 
-/* Round robin: finds the first @place from the link's turn on that can move, if any can. */
-static __always_inline bool next_in_turn(const struct sweep *sweep, const struct sim_link *link,
-					 u32 *place)
+static __always_inline u64 able(const struct sim_link *link, u32 word)
 {
-	const u32 turn = link->turn;
-	u64 able = link->bids->flit & link->bids->room, due = U64_MAX << turn % 64;
-
-	if (sweep->words == 1) {
-		*place = (turn + __ffs64(rol64(able, -turn) | BIT_ULL(63))) % 64;
-		return able;
-	}
-
-	/* The turn's own word comes again at the end, for the places before it. */
-	for (u32 i = 0; i <= sweep->words; i++, due = U64_MAX) {
-		const u32 word = (turn / 64 + i) & (sweep->words - 1);
-
-		able = link->bids[word].flit & link->bids[word].room & due;
-		if (able) {
-			*place = word * 64 + __ffs64(able);
-			return true;
-		}
-	}
-	*place = 0;
-	return false;
+	return link->bids[word].flit & link->bids[word].room;
 }
 
-/* Keeps one of the winners for each destination, by round robin over the planes. */
-static void pick_planes(const struct sweep *sweep, struct sim_tier *last)
+/* A bit for each word of @link's bids in which a lane can move. */
+static __always_inline u32 able_words(const struct sweep *sweep, const struct sim_link *link)
 {
-	const u32 offers = last->moving;
+	u32 words = 0;
 
-	for (u32 i = 0; i < offers; i++)
-		sim_merge_offer(sweep->sim, line_of(sweep, last, last->winners[i]->wants));
-	last->moving = 0;
-	for (u32 i = 0; i < offers; i++) {
-		struct sim_lane *lane = last->winners[i];
+	for (u32 word = BIT(sweep->word_bits); word--;)
+		words = 2 * words + !!able(link, word);
+	return words;
+}
 
-		last->winners[last->moving] = lane;
-		last->moving += sim_merge_wins(sweep->sim, line_of(sweep, last, lane->wants), 1);
+/* The first of @bits after @place, going round; @place itself if there is none. */
+static __always_inline u32 next_bit(u64 bits, u32 place)
+{
+	return (place + 1 + __ffs64(rol64(bits, ~place) | BIT_ULL(63))) % 64;
+}
+
+/* Round robin: the next lane that can move becomes @link's winner. Returns whether any can. */
+static __always_inline bool pick_lane(const struct sweep *sweep, struct sim_link *link)
+{
+	const u32 words = able_words(sweep, link), place = link->winner;
+	u32 word = place / 64;
+	u64 later;
+
+	if (!sweep->word_bits) {
+		link->winner = next_bit(able(link, 0), place);
+		return words;
 	}
-	sweep->sim->work += offers;
+
+	later = able(link, word) & ~1ULL << place % 64;
+	word = sim_select(later, word, next_bit(words, word));
+	later |= able(link, word) & -(u64)!later;
+	link->winner = sim_select(words, word * 64 + __ffs64(later | BIT_ULL(63)), place);
+	return words;
 }
 
 /* Each link of @tier that is awake picks a lane, or finds none and goes to sleep. */
-static __always_inline void pick(const struct sweep *sweep, struct sim_tier *tier)
+static __always_inline void pick_lanes(const struct sweep *sweep, struct sim_tier *tier)
 {
-	const u32 lanes = sweep->sim->options.lanes, row = tier->row;
 	u32 *const agenda = tier->agenda.first, *const end = tier->agenda.end;
-	struct sim_lane **const winners = tier->winners;
 	size_t moving = 0;
 
 	for (const u32 *next = agenda; next != end; next++) {
-		const u32 number = *next;
-		struct sim_link *link = link_at(sweep, number);
-		u32 place;
-		const bool moves = next_in_turn(sweep, link, &place);
+		const u32 offset = *next;
+		struct sim_link *link = link_at(sweep, offset);
+		const bool moves = pick_lane(sweep, link);
 
-		link->awake = moves;
-		agenda[moving] = number;
-		winners[moving] = &sweep->lanes[(number & row) * lanes + place];
+		link->asleep = !moves;
+		agenda[moving] = offset;
 		moving += moves;
 	}
 	tier->agenda.end = agenda + moving;
 	tier->moving = moving;
-	if (sweep->extras && sweep->sim->planes > 1 && tier == sweep->wormhole->last)
+}
+
+/* The same where each destination first picks a plane. Those passed over stay awake. */
+static __always_inline void pick_planes(const struct sweep *sweep, struct sim_tier *last)
+{
+	u32 *const agenda = last->agenda.first, *const end = last->agenda.end;
+	struct sim *sim = sweep->sim;
+	u32 offers = 0, moving = 0;
+
+	for (const u32 *next = agenda; next != end; next++) {
+		const u32 offset = *next;
+		struct sim_link *link = link_at(sweep, offset);
+		const bool moves = able_words(sweep, link);
+
+		link->asleep = !moves;
+		agenda[offers] = offset;
+		offers += moves;
+	}
+	for (u32 i = 0; i < offers; i++)
+		sim_merge_offer(sim, line_of(sweep, last, agenda[i]));
+	for (u32 i = 0; i < offers; i++) {
+		const u32 offset = agenda[i];
+
+		agenda[i] = agenda[moving];
+		agenda[moving] = offset;
+		moving += sim_merge_wins(sim, line_of(sweep, last, offset), 1);
+	}
+	for (u32 i = 0; i < moving; i++)
+		pick_lane(sweep, link_at(sweep, agenda[i]));
+	last->agenda.end = agenda + offers;
+	last->moving = moving;
+	sim->work += offers;
+}
+
+static __always_inline void pick(const struct sweep *sweep, struct sim_tier *tier)
+{
+	if (sweep->sim->planes > 1 && tier == sweep->wormhole->last)
 		pick_planes(sweep, tier);
+	else
+		pick_lanes(sweep, tier);
 }
 
 /* Gives the next packet of source @port the first free lane of its line. */
@@ -328,17 +377,18 @@ static __always_inline void begin_packet(const struct sweep *sweep, u32 port)
 	struct sim_tier *tier = sweep->wormhole->tiers;
 	struct sim *sim = sweep->sim;
 	const u32 line = sim_entry_line(sim, port), id = sim_source_take(sim, port);
-	struct sim_link *link = link_at(sweep, line);
-	struct sim_lane *rest = &sweep->lanes[line * sim->options.lanes + __ffs(link->free)];
+	struct sim_link *link = link_at(sweep, line * tier->stage.unit);
+	const u32 place = __ffs(link->free);
+	struct sim_lane *unsent = &sweep->lanes[line * sweep->link_lanes + place];
 
 	if (unlikely(!id))
 		return;
-	*packet_in(sweep, rest) = id;
-	rest->behind = sim_packet_length(sim, id) - 1;
-	take_lane(sweep, tier, rest, false);
-	link->bids->flit |= BIT(rest->place);
-	link->bids->room |= BIT(rest->place);
-	sim_agenda_wake(&tier->agenda, line, &link->awake, true);
+	*packet_in(sweep, unsent) = id;
+	unsent->flits = sim_packet_length(sim, id);
+	take_lane(sweep, tier, link, unsent, place, false);
+	link->bids->flit |= BIT(place);
+	link->bids->room |= BIT(place);
+	sim_agenda_wake(&tier->agenda, unsent->wants, &link->asleep, true);
 	if (link->free)
 		sim_source_schedule(&sim->forward, port, sim->now + 1);
 }
@@ -356,18 +406,28 @@ static __always_inline u32 begin(const struct sweep *sweep)
 }
 
 /* As functions of their own, the long loops have the registers to themselves. */
-static noinline u32 move_short(struct sim *sim, struct sim_tier *tier)
+static noinline void move_short(struct sim *sim, struct sim_tier *tier)
 {
 	const struct sweep sweep = sweep_of(sim, false);
 
-	return move(&sweep, tier);
+	move(&sweep, tier);
 }
 
-static noinline u32 move_extras(struct sim *sim, struct sim_tier *tier)
+static noinline void move_extras(struct sim *sim, struct sim_tier *tier)
 {
 	const struct sweep sweep = sweep_of(sim, true);
 
-	return move(&sweep, tier);
+	move(&sweep, tier);
+}
+
+/* Returns how many flits crossed the links of @tier. */
+static __always_inline u32 cross(const struct sweep *sweep, struct sim_tier *tier)
+{
+	if (tier->moving) {
+		(sweep->extras ? move_extras : move_short)(sweep->sim, tier);
+		sim_spend(sweep->sim, tier->moving);
+	}
+	return tier->moving;
 }
 
 static __always_inline bool cycle(struct sim *sim, const bool extras)
@@ -379,17 +439,16 @@ static __always_inline bool cycle(struct sim *sim, const bool extras)
 
 	for (struct sim_tier *tier = last; backwards && tier != first; tier--) {
 		pick(&sweep, tier);
-		events += (extras ? move_extras : move_short)(sim, tier);
+		events += cross(&sweep, tier);
 	}
 
 	events += begin(&sweep);
-	pick(&sweep, first);
-	for (struct sim_tier *tier = first; tier <= (backwards ? first : last); tier++) {
-		if (!backwards && tier != last)
-			pick(&sweep, tier + 1);
-		events += (extras ? move_extras : move_short)(sim, tier);
+	pick_lanes(&sweep, first);
+	for (struct sim_tier *tier = first; !backwards && tier != last; tier++) {
+		pick(&sweep, tier + 1);
+		events += cross(&sweep, tier);
 	}
-	return events;
+	return events + cross(&sweep, backwards ? first : last);
 }
 
 bool omega_sim_wormhole_cycle(struct sim *sim, struct sim_net *net)
