@@ -119,13 +119,13 @@ static __always_inline void hand_over(const struct sweep *sweep, const struct si
 	lane->feeder = feeder->place;
 }
 
-/* The head in @from, at @place, takes the first free lane of @link, which is of @tier. */
+/* The head in @from takes the first free lane of the link that it wants, which is of @tier. */
 static __always_inline void take_lane(const struct sweep *sweep, const struct sim_tier *tier,
-				      struct sim_link *link, struct sim_lane *from, u32 place,
-				      const bool last)
+				      struct sim_lane *from, const bool last)
 {
+	struct sim_link *link = link_at(sweep, from->wants);
 	const u32 next = link->lanes + __ffs(link->free) * sizeof(*from);
-	const u32 free = link->free & (link->free - 1);
+	const u32 free = link->free & (link->free - 1), place = from->place;
 
 	from->next = next;
 	link->free = free;
@@ -144,19 +144,18 @@ static __always_inline void free_lane(const struct sweep *sweep, struct sim_link
 		link->bids[word].room |= link->bids[word].head;
 }
 
-/* The tail of the packet in @from, at @place, has crossed @link, which is of @tier. */
+/* The tail of the packet in @from has crossed the link that it wanted, which is of @tier. */
 static __always_inline void tail_leaves(const struct sweep *sweep, const struct sim_tier *tier,
-					struct sim_link *link, const struct sim_lane *from,
-					u32 place, const bool first, const bool last)
+					const struct sim_lane *from, const bool first,
+					const bool last)
 {
 	struct omega_sim_link *counts = counters(sweep, tier, from->wants);
-	struct sim_bids *bids = bids_at(sweep, link, place);
+	struct sim_link *link = link_at(sweep, from->wants);
 	struct sim *sim = sweep->sim;
 
-	tier->level->packets++;
 	if (counts)
 		counts->packets++;
-	bids->room &= ~bit_if(true, place);
+	bids_at(sweep, link, from->place)->room &= ~bit_if(true, from->place);
 	if (last) {
 		free_lane(sweep, link, from->next);
 		omega_sim_deliver(sim, &sim->forward, packet_in(sweep, from), 1, sim->now);
@@ -200,24 +199,46 @@ static __always_inline bool flit_enters(const struct sweep *sweep, struct sim_ag
 	return ++lane->flits == sweep->full;
 }
 
-/* Moves the winners' flits over the links of @tier, which may be the @first or the @last. */
-static __always_inline void move_flits(const struct sweep *sweep, struct sim_tier *tier,
-				       const bool first, const bool last)
+/*
+ * Lists the lanes that the links of @tier have picked, and the heads among them. Returns how
+ * many heads. Being short, this loop keeps far more cache misses under way than the next can.
+ */
+static __always_inline size_t list_winners(const struct sweep *sweep, const struct sim_tier *tier,
+					   const bool last)
 {
-	const u32 *offset = tier->agenda.first, *const end = offset + tier->moving;
+	struct sim_lane **const winners = sweep->wormhole->winners, **const ends = sweep->wormhole->ends;
+	const u32 *const agenda = tier->agenda.first, row = tier->row, moving = tier->moving;
+	size_t heads = 0;
+
+	for (size_t i = 0; i < moving; i++) {
+		struct sim_lane *from = winner_of(sweep, row, agenda[i]);
+		const u32 next = from->next;
+
+		winners[i] = from;
+		ends[heads] = from;
+		heads += !next;
+		if (!last)
+			__builtin_prefetch(lane_at(sweep, next));
+	}
+	return heads;
+}
+
+/* Moves the winners' flits over the links of @tier. Lists the tails, and returns how many. */
+static __always_inline size_t move_flits(const struct sweep *sweep, struct sim_tier *tier,
+					 const bool first, const bool last)
+{
+	struct sim_lane *const *winner = sweep->wormhole->winners, **tail = sweep->wormhole->ends;
+	struct sim_lane *const *const end = winner + tier->moving;
 	struct sim_agenda before = tier[-!first].agenda, after = tier[!last].agenda;
-	const u32 measured = last ? sim_measured(sweep->sim, 1) : 0, row = tier->row;
+	const u32 measured = last ? sim_measured(sweep->sim, 1) : 0;
 
 	do {
-		struct omega_sim_link *counts = counters(sweep, tier, *offset);
-		struct sim_lane *from = winner_of(sweep, row, *offset);
-		struct sim_link *link = link_at(sweep, *offset);
-		const u32 place = link->winner;
-		struct sim_bids *bids = bids_at(sweep, link, place);
+		struct sim_lane *from = *winner;
+		struct omega_sim_link *counts = counters(sweep, tier, from->wants);
+		const u32 place = from->place;
+		struct sim_bids *bids = bids_at(sweep, link_at(sweep, from->wants), place);
 		const u16 left = --from->flits;
 
-		if (!first && unlikely(!from->next))
-			take_lane(sweep, tier, link, from, place, last);
 		if (last)
 			sim_count_busy(sweep->sim, *packet_in(sweep, from), measured);
 		else
@@ -230,46 +251,47 @@ static __always_inline void move_flits(const struct sweep *sweep, struct sim_tie
 			counts->load++;
 			counts->occupancy -= sweep->sim->now;
 		}
-		if (unlikely(!left))
-			tail_leaves(sweep, tier, link, from, place, first, last);
-	} while (++offset != end);
+		*tail = from;
+		tail += !left;
+	} while (++winner != end);
 
 	if (!first)
 		tier[-1].agenda.end = before.end;
 	if (!last)
 		tier[1].agenda.end = after.end;
+	return tail - sweep->wormhole->ends;
 }
 
-/* A short loop keeps far more cache misses under way than the long one that moves flits. */
-static __always_inline void prefetch_lanes(const struct sweep *sweep, const struct sim_tier *tier,
-					   const bool last)
+/* move() for a @tier that may be the @first or the @last. */
+static __always_inline void move_at(const struct sweep *sweep, struct sim_tier *tier,
+				    const bool first, const bool last)
 {
-	for (u32 i = 0; i < tier->moving; i++) {
-		const struct sim_lane *from = winner_of(sweep, tier->row, tier->agenda.first[i]);
+	const u64 flit_cycles = (u64)tier->moving * sweep->sim->now;
+	struct sim_lane *const *const ends = sweep->wormhole->ends;
+	const size_t heads = list_winners(sweep, tier, last);
+	size_t tails;
 
-		if (last)
-			__builtin_prefetch(packet_in(sweep, from));
-		__builtin_prefetch(last ? from : lane_at(sweep, from->next));
-	}
+	for (size_t i = 0; !first && i < heads; i++)
+		take_lane(sweep, tier, ends[i], last);
+	tails = move_flits(sweep, tier, first, last);
+	for (size_t i = 0; i < tails; i++)
+		tail_leaves(sweep, tier, ends[i], first, last);
+
+	tier->level->packets += tails;
+	tier->level->occupancy -= flit_cycles;
+	if (!first)
+		tier->level[-1].occupancy += flit_cycles;
 }
 
 /* Moves the flits that @tier has picked, of which there are some. */
 static __always_inline void move(const struct sweep *sweep, struct sim_tier *tier)
 {
-	const u64 flit_cycles = (u64)tier->moving * sweep->sim->now;
-
-	if (sweep->wormhole->uncached)
-		prefetch_lanes(sweep, tier, tier == sweep->wormhole->last);
-	tier->level->occupancy -= flit_cycles;
-	if (!tier->index) {
-		move_flits(sweep, tier, true, false);
-		return;
-	}
-	tier->level[-1].occupancy += flit_cycles;
-	if (tier != sweep->wormhole->last)
-		move_flits(sweep, tier, false, false);
+	if (!tier->index)
+		move_at(sweep, tier, true, false);
+	else if (tier != sweep->wormhole->last)
+		move_at(sweep, tier, false, false);
 	else
-		move_flits(sweep, tier, false, true);
+		move_at(sweep, tier, false, true);
 }
 
 static __always_inline u64 able(const struct sim_link *link, u32 word)
@@ -385,7 +407,7 @@ static __always_inline void begin_packet(const struct sweep *sweep, u32 port)
 		return;
 	*packet_in(sweep, unsent) = id;
 	unsent->flits = sim_packet_length(sim, id);
-	take_lane(sweep, tier, link, unsent, place, false);
+	take_lane(sweep, tier, unsent, false);
 	link->bids->flit |= BIT(place);
 	link->bids->room |= BIT(place);
 	sim_agenda_wake(&tier->agenda, unsent->wants, &link->asleep, true);

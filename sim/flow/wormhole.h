@@ -92,9 +92,10 @@ struct sim_tier {
  * @links: of all levels
  * @lanes: the sources' own, then those of each level but the last
  * @packets: for each of @lanes, the packet that has it
+ * @winners: the lanes whose flits are crossing to one level
+ * @ends: those of them whose flits are heads, and later those whose flits were tails
  * @word_bits: log2 of the words of bids that a link has
  * @extras: it has several words, or counters for links
- * @uncached: there are too many lanes for the cache
  * @last: the links to the destinations
  * @tiers: from the sources' lines to @last
  */
@@ -102,9 +103,10 @@ struct sim_wormhole {
 	u8 *links;
 	struct sim_lane *lanes;
 	u32 *packets;
+	struct sim_lane **winners;
+	struct sim_lane **ends;
 	u32 word_bits;
 	bool extras;
-	bool uncached;
 	struct sim_tier *last;
 	struct sim_tier tiers[SIM_MAX_LEVELS];
 };

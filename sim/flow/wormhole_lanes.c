@@ -2,9 +2,6 @@
 /* The wormhole flow control, but for its cycle: where the lanes are, and what is in them. */
 #include "sim/flow/wormhole.h"
 
-/* A network with more lanes than this does not fit a core's own cache. */
-#define CACHED_LANES	32768
-
 /* A lane of one slot that comes back a cycle late takes a flit only every other cycle. */
 static u32 idle_latency(const struct sim *sim)
 {
@@ -33,6 +30,8 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 	sim_arena_array(arena, wormhole->links, links << link_shift(wormhole));
 	sim_arena_array(arena, wormhole->lanes, links * lanes);
 	sim_arena_array(arena, wormhole->packets, links * lanes);
+	sim_arena_array(arena, wormhole->winners, sim->lines);
+	sim_arena_array(arena, wormhole->ends, sim->lines);
 	for (u32 index = 0; index <= net->geo.stages; index++)
 		sim_agenda_layout(&wormhole->tiers[index].agenda, arena, sim->lines);
 }
@@ -87,7 +86,6 @@ static void init(struct sim *sim, struct sim_net *net)
 
 	wormhole->last = &wormhole->tiers[net->geo.stages];
 	wormhole->extras = wormhole->word_bits || sim->options.links.count;
-	wormhole->uncached = capacity(sim) > CACHED_LANES;
 	for (u32 index = 0; index <= net->geo.stages; index++) {
 		struct sim_tier *tier = &wormhole->tiers[index];
 
