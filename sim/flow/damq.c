@@ -232,49 +232,99 @@ static __always_inline u32 older(const struct sweep *sweep, const struct sim_inp
 	return sim_select(age(sweep, input, a) > age(sweep, input, b), a, b);
 }
 
-/* The same for any set of @outputs. There are seldom more than two, which take no branch. */
+/*
+ * The same for any set of @outputs. There are seldom more than two, which take no branch.
+ * If there is none, the answer is output 0.
+ */
 static __always_inline u32 oldest(const struct sweep *sweep, const struct sim_input *input,
 				  u32 outputs)
 {
-	u32 best = older(sweep, input, __ffs(outputs), __fls(outputs));
+	const u32 some = outputs | !outputs;
+	u32 best = older(sweep, input, __ffs(some), __fls(some));
 
 	for (outputs &= outputs - 1; unlikely(outputs & (outputs - 1)); outputs &= outputs - 1)
 		best = older(sweep, input, best, __ffs(outputs));
 	return best;
 }
 
-/* The inputs of switch @own choose, from input @turn on. Returns the new end of the choices. */
-static __always_inline u32 *take_turns(const struct sweep *sweep, struct sim_switch *own, u32 turn,
-				       u32 input_bytes, u32 *choice)
+/**
+ * struct turns - how far the switches of a stage have got with choosing
+ * @first: the input that comes first in this cycle
+ * @input_bytes: as in their column
+ * @choice: the end of their choices
+ */
+struct turns {
+	u32 first;
+	u32 input_bytes;
+	u32 *choice;
+};
+
+/*
+ * The next of the @waiting inputs of switch @own chooses among the @open outputs. Returns
+ * whether others have yet to.
+ */
+static __always_inline bool take_turn(const struct sweep *sweep, struct turns *turns,
+				      struct sim_switch *own, u32 waiting, u32 open)
 {
-	struct sim_switch *keeper = sim_damq_at(sweep, switch, own->keeper);
+	const u32 number = (__ffs(waiting) + turns->first) % 32;
+	const struct sim_input *input = (void *)(own + 1) + number * turns->input_bytes;
+	const u32 outputs = input->wants & open;
+	const struct sim_lineup *queue = &input->queues[oldest(sweep, input, outputs)];
+	const u32 taken = queue->bit & outputs;
+
+	*turns->choice = offset_of(sweep, queue);
+	turns->choice += !!outputs;
+	if (sweep->extras) {
+		own->sending |= sim_select(outputs, input->bit, 0);
+		sim_damq_at(sweep, switch, own->keeper)->busy |= taken;
+	}
+	own->open = open ^ taken;
+	own->waiting = waiting & (waiting - 1);
+	return waiting & (waiting - 1);
+}
+
+/* The same for the first input of @own that can send, after which @own is asleep. */
+static __always_inline bool take_first_turn(const struct sweep *sweep, struct turns *turns,
+					    struct sim_switch *own)
+{
 	const u32 idle = own->holding & ~(sweep->extras ? own->sending : 0);
-	u32 open = ~(own->full | (sweep->extras ? keeper->busy : 0));
+	const u32 busy = sweep->extras ? sim_damq_at(sweep, switch, own->keeper)->busy : 0;
 
 	own->asleep = true;
-	for (u32 inputs = ror32(idle, turn); inputs; inputs &= inputs - 1) {
-		const struct sim_input *input =
-			(void *)(own + 1) + (u32)(__ffs(inputs) + turn) % 32 * input_bytes;
-		const struct sim_lineup *queue;
+	return idle && take_turn(sweep, turns, own, ror32(idle, turns->first), ~(own->full | busy));
+}
 
-		if (!(input->wants & open))
-			continue;
-		queue = &input->queues[oldest(sweep, input, input->wants & open)];
-		open ^= queue->bit;
-		if (sweep->extras) {
-			own->sending |= input->bit;
-			keeper->busy |= queue->bit;
-		}
-		*choice++ = offset_of(sweep, queue);
+/*
+ * One input of every switch on @agenda chooses, then the next of every switch, and so on.
+ * A loop over the inputs of one switch would end by a coin toss.
+ */
+static __always_inline void take_rounds(const struct sweep *sweep, struct turns *turns,
+					const struct sim_agenda agenda)
+{
+	u32 *end = agenda.first;
+
+	for (const u32 *offset = agenda.first; offset != agenda.end; offset++) {
+		*end = *offset;
+		end += take_first_turn(sweep, turns, sim_damq_at(sweep, switch, *offset));
 	}
-	return choice;
+	while (end != agenda.first) {
+		const u32 *offset = agenda.first, *const last = end;
+
+		for (end = agenda.first; offset != last; offset++) {
+			struct sim_switch *own = sim_damq_at(sweep, switch, *offset);
+
+			*end = *offset;
+			end += take_turn(sweep, turns, own, own->waiting, own->open);
+		}
+	}
 }
 
 /*
  * The planes share the destinations, and so they too take turns to choose first. They move
- * on once each input has been first. Sorts the last stage's agenda by that, by counting.
+ * on once each input has been first. Sorts the last stage's agenda by that, by counting,
+ * and returns its length.
  */
-static const u32 *sort_planes(struct sim *sim, struct sim_damq *damq)
+static u32 sort_planes(struct sim *sim, struct sim_damq *damq)
 {
 	const struct sim_agenda *agenda = &damq->last->agenda;
 	u32 *starts = damq->starts, sum = 0;
@@ -292,33 +342,41 @@ static const u32 *sort_planes(struct sim *sim, struct sim_damq *damq)
 	for (const u32 *offset = agenda->first; offset != agenda->end; offset++)
 		damq->in_turn[--starts[sim_damq_at(damq, switch, *offset)->plane]] = *offset;
 	sim->work += sum + sim->planes / 8;
-	return damq->in_turn;
+	return sum;
 }
 
-/*
- * The switches of @column that are awake choose, and go to sleep. Those that share their
- * outputs cannot know when another plane frees one, and stay awake while they hold a packet.
- */
+/* A switch cannot know when another plane frees an output, so it stays awake while it holds any. */
+static __always_inline void take_planes(const struct sweep *sweep, struct turns *turns,
+					struct sim_agenda *agenda)
+{
+	const u32 awake = sort_planes(sweep->sim, sweep->damq);
+
+	agenda->end = agenda->first;
+	for (u32 i = 0; i < awake; i++) {
+		const u32 offset = sweep->damq->in_turn[i];
+		struct sim_switch *own = sim_damq_at(sweep, switch, offset);
+		bool more = take_first_turn(sweep, turns, own);
+
+		while (more)
+			more = take_turn(sweep, turns, own, own->waiting, own->open);
+		sim_agenda_wake(agenda, offset, &own->asleep, own->holding);
+	}
+}
+
+/* The switches of @column that are awake choose, and go to sleep. */
 static __always_inline void choose(const struct sweep *sweep, struct sim_column *column)
 {
-	const u32 awake = column->agenda.end - column->agenda.first;
-	const bool shares = sweep->extras && awake && sweep->sim->planes > 1 &&
-			    column == sweep->damq->last;
-	const u32 *const order = shares ? sort_planes(sweep->sim, sweep->damq) :
-					  column->agenda.first;
-	const u32 turn = sweep->cycle & (column->stage.size - 1), bytes = column->input_bytes;
-	u32 *choice = column->choices;
+	struct turns turns = {
+		sweep->cycle & (column->stage.size - 1), column->input_bytes, column->choices
+	};
 
-	for (const u32 *offset = order; offset != order + awake; offset++)
-		choice = take_turns(sweep, sim_damq_at(sweep, switch, *offset), turn, bytes, choice);
-	column->chosen = choice - column->choices;
-	column->agenda.end = column->agenda.first;
-
-	for (u32 i = 0; shares && i < awake; i++) {
-		struct sim_switch *own = sim_damq_at(sweep, switch, order[i]);
-
-		sim_agenda_wake(&column->agenda, order[i], &own->asleep, own->holding);
+	if (sweep->extras && sweep->sim->planes > 1 && column == sweep->damq->last) {
+		take_planes(sweep, &turns, &column->agenda);
+	} else {
+		take_rounds(sweep, &turns, column->agenda);
+		column->agenda.end = column->agenda.first;
 	}
+	column->chosen = turns.choice - column->choices;
 }
 
 /* The sources that are due send a packet each. Returns whether there were any. */
@@ -332,12 +390,13 @@ static __always_inline bool inject(const struct sweep *sweep)
 	const bool any = cursor;
 
 	while (sim_calendar_next(sim, net, now, &cursor, &port)) {
+		struct sim_input *input = sim_damq_at(sweep, input, sweep->damq->entries[port]);
 		const u32 id = sim_source_take(sim, port);
 
 		if (unlikely(!id))
 			continue;
 		sent++;
-		if (enqueue(sweep, column, sim_damq_at(sweep, input, sweep->damq->entries[port]), id))
+		if (enqueue(sweep, column, input, id))
 			net->sources[port].due = link_free;
 		else
 			sim_source_schedule(net, port, link_free);

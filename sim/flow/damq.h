@@ -70,6 +70,8 @@ struct sim_input {
  * @full: outputs with no free slot beyond
  * @busy: outputs that such a packet has
  * @keeper: the switch whose @busy counts: itself, or before the destinations that of plane 0
+ * @waiting: while it chooses, the inputs that have yet to, rotated into the order of their turns
+ * @open: and the outputs that they may still take
  * @plane: that it is in
  * @asleep: it is not on the agenda
  */
@@ -79,6 +81,8 @@ struct sim_switch {
 	u16 full;
 	u16 busy;
 	u32 keeper;
+	u32 waiting;
+	u16 open;
 	u16 plane;
 	bool asleep;
 };

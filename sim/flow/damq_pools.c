@@ -33,7 +33,7 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 				      column->stage.size * sizeof(struct sim_lineup);
 		column->switches = bytes;
 		bytes += (u64)switches * switch_bytes(column);
-		sim_arena_array(arena, column->choices, lines);
+		sim_arena_array(arena, column->choices, lines + 1);
 		sim_arena_array(arena, column->tails,
 				sim->options.length > 1 ? damq->tail_mask + 1 : 0);
 		sim_agenda_layout(&column->agenda, arena, switches);
@@ -99,7 +99,8 @@ static void wire(const struct sim *sim, struct sim_damq *damq, u32 stage, u32 li
 
 		queue->back = (u8 *)queue - (u8 *)input;
 		queue->end = offset + queue->back;
-		queue->beyond = last ? outputs + output : input_on(sim, stage + 1, outputs + output);
+		queue->beyond = last ? outputs + output :
+				       input_on(sim, stage + 1, outputs + output);
 		queue->bit = BIT(output);
 	}
 }
@@ -113,8 +114,10 @@ static void init(struct sim *sim, struct sim_net *net)
 	for (u32 port = 0; port < sim_ports(sim) && !sim_spend(sim, 1); port++)
 		damq->entries[port] = input_on(sim, 0, sim_entry_line(sim, port));
 	for (u32 stage = 0; stage < net->geo.stages; stage++) {
-		damq->columns[stage].level = &net->levels[stage];
-		for (u32 line = 0; line < sim->lines && !sim_spend(sim, net->geo.network.radix); line++)
+		struct sim_column *column = &damq->columns[stage];
+
+		column->level = &net->levels[stage];
+		for (u32 line = 0; line < sim->lines && !sim_spend(sim, column->stage.size); line++)
 			wire(sim, damq, stage, line);
 	}
 }

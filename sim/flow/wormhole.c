@@ -104,7 +104,8 @@ static __always_inline void hand_over(const struct sweep *sweep, const struct si
 {
 	const struct omega_exchange *stage = &tier->stage;
 	const u32 id = *packet_in(sweep, feeder), place = lane->place;
-	const u32 wants = sweep->sim->lines * stage->unit + omega_exchange_plane(stage, lane->link) +
+	const u32 wants = sweep->sim->lines * stage->unit +
+			  omega_exchange_plane(stage, lane->link) +
 			  omega_exchange_first_output(stage, lane->link) +
 			  omega_exchange_to_output(stage, sweep->sim->pool[id].tag);
 	struct sim_link *next = link_at(sweep, wants);
@@ -206,7 +207,8 @@ static __always_inline bool flit_enters(const struct sweep *sweep, struct sim_ag
 static __always_inline size_t list_winners(const struct sweep *sweep, const struct sim_tier *tier,
 					   const bool last)
 {
-	struct sim_lane **const winners = sweep->wormhole->winners, **const ends = sweep->wormhole->ends;
+	struct sim_lane **const winners = sweep->wormhole->winners;
+	struct sim_lane **const ends = sweep->wormhole->ends;
 	const u32 *const agenda = tier->agenda.first, row = tier->row, moving = tier->moving;
 	size_t heads = 0;
 

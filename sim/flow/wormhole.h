@@ -67,7 +67,8 @@ struct sim_link {
 
 /* log2 of the bytes that a link takes if it has one word of bids. */
 #define SIM_LINK_SHIFT	5
-static_assert(sizeof(struct sim_link) + sizeof(struct sim_bids) == BIT(SIM_LINK_SHIFT), "");
+static_assert(sizeof(struct sim_link) + sizeof(struct sim_bids) == BIT(SIM_LINK_SHIFT),
+	      "the wiring works on offsets");
 
 /**
  * struct sim_tier - the links of one level

@@ -81,7 +81,8 @@ static struct omega_sim_result run_checked(struct omega_sim sim)
 	CHECK(result.memory_use <= result.memory_use_max && result.memory_use_max <= OMEGA_SIM_ONE);
 	CHECK(!result.slowdown || result.slowdown >= OMEGA_SIM_ONE);
 	for (uint32_t i = 0; i < sim.stages.count; i++) {
-		CHECK(stages[i].occupancy <= (uint64_t)sim.buffer * (sim.lanes ?: 1) * OMEGA_SIM_ONE);
+		CHECK(stages[i].occupancy <=
+		      (uint64_t)sim.buffer * (sim.lanes ?: 1) * OMEGA_SIM_ONE);
 		CHECK(stages[i].reply_occupancy <= (uint64_t)sim.buffer * OMEGA_SIM_ONE);
 	}
 	return result;

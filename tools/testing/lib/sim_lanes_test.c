@@ -83,7 +83,8 @@ TEST(every_flit_of_a_trace_crosses_every_level_once)
 	struct random_run run;
 
 	for (int i = 0; i < 500; i++) {
-		uint64_t sent = 0, flits[OMEGA_MAX_STAGES + 1] = {}, received[RANDOM_MAX_PORTS] = {};
+		uint64_t flits[OMEGA_MAX_STAGES + 1] = {}, received[RANDOM_MAX_PORTS] = {};
+		uint64_t sent = 0;
 		struct omega_sim_result result;
 		uint32_t ports, stages;
 

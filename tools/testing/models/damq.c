@@ -97,7 +97,8 @@ static bool run_cycle(struct network *net)
 	for (uint32_t i = 0; i < replay->planes * replay->wiring->links; i++) {
 		const bool leaving = replay->now < net->links[i].tail_leaves;
 
-		replay->counts[i % replay->wiring->links].occupancy += net->links[i].count + leaving;
+		replay->counts[i % replay->wiring->links].occupancy +=
+			net->links[i].count + leaving;
 		tails |= leaving;
 	}
 	return tails;
