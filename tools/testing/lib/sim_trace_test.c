@@ -127,7 +127,8 @@ TEST(so_do_wormhole_and_damq)
 		random_trace(&run);
 		if (i % 3 == 0 && !(damq && run.sim.network.extra_stages))
 			random_lengths(&run);
-		if (i % 5 < 2)
+		/* The models visit every link of every plane in every cycle. */
+		if (i % 5 < 3 && run.sim.network.ports <= 16)
 			random_planes(&run);
 		if (i % 7 < 2)
 			random_faults(&run);

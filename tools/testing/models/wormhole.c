@@ -16,6 +16,7 @@ struct lane {
 struct link {
 	struct lane lanes[OMEGA_SIM_MAX_LANES];
 	uint32_t turn;
+	uint32_t wanted;	/* by so many packets that have yet to cross it */
 };
 
 struct network {
@@ -66,7 +67,7 @@ static bool run_link(struct network *net, uint32_t plane, uint32_t stage, uint32
 	const uint32_t id = (stage + 1) * replay->ports + line;
 	struct link *link = link_at(net, plane, id);
 
-	for (uint32_t i = link->turn; i < link->turn + size * lanes; i++) {
+	for (uint32_t i = link->turn; link->wanted && i < link->turn + size * lanes; i++) {
 		const uint32_t feeder = replay_feeder(replay, stage, line / size, i / lanes % size);
 		struct lane *from = &link_at(net, plane, feeder)->lanes[i % lanes], *to;
 		struct replay_packet *packet = from->packet;
@@ -80,6 +81,7 @@ static bool run_link(struct network *net, uint32_t plane, uint32_t stage, uint32
 		if (!from->went)
 			take_lane(net, to, id, packet);
 		take_flit(from, replay->now + replay->credit_delay);
+		link->wanted -= !from->packet;
 		to->came++;
 		if (stage + 1 == replay->stages) {
 			take_flit(to, replay->now);
@@ -113,6 +115,8 @@ static void run_source(struct network *net, uint32_t port)
 
 	if (packet)
 		take_lane(net, lane, id, packet);
+	for (uint32_t level = 1; packet && level <= net->replay.stages; level++)
+		link_at(net, port % net->replay.planes, packet->walk.links[level])->wanted++;
 	for (uint32_t i = link->turn; i < link->turn + lanes; i++) {
 		lane = &link->lanes[i % lanes];
 		if (lane->packet && lane->came < lane->packet->length && has_room(net, lane)) {
