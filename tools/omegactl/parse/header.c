@@ -20,9 +20,10 @@ static const struct {
 			   "ts clk" },
 	[COLUMN_SRC] = { "src srcs source sources input inputs sender senders origin origins",
 			 "from in s", "tx send ingress initiator sport saddr iport" },
-	[COLUMN_DST] = { ("dst dsts dest dests destination destinations output outputs "
-			  "receiver receivers target targets sink sinks"),
-			 "to out d", "rx recv egress dport daddr oport" },
+	[COLUMN_DST] = {
+		"dst dsts dest dests destination destinations output outputs receiver receivers target targets sink sinks",
+		"to out d", "rx recv egress dport daddr oport"
+	},
 	[COLUMN_RATE] = { "rate rates load share", "", "" },
 	[COLUMN_LENGTH] = { "length len", "", "" },
 	[COLUMN_PATH] = { "path", "", "" },

@@ -10,6 +10,14 @@
 #define SORT_BITS	11
 #define SORT_BUCKETS	2048	/* 2 to that power */
 
+/* Two thirds the size of a struct omega_sim_packet, for sorting takes a second copy. */
+struct packet {
+	uint64_t cycle;
+	uint32_t length;
+	uint16_t src;
+	uint16_t dst;
+};
+
 /* A spreadsheet saves 1,200.00 or 1200,0 as it shows it. Returns 1200.00 or 1200.0. */
 static struct excerpt with_decimal_point(struct word word)
 {
@@ -62,14 +70,14 @@ static uint64_t to_cycle(const struct place *place, struct word word)
 }
 
 /* A row may also be a cycle and a request: 5 1:2. */
-static struct omega_sim_packet read_timed_request(struct place *place, const char *line,
-						  const struct omega_wiring *wiring)
+static struct packet read_timed_request(struct place *place, const char *line,
+					const struct omega_wiring *wiring)
 {
 	const char *const start = line + strspn(line, " \t");
 	const struct word cycle = { start, strcspn(start, " \t,;") };
 	struct request_list list = {};
 	struct notation parser = { .wiring = wiring, .list = &list, .place = place };
-	struct omega_sim_packet packet = {};
+	struct packet packet = {};
 
 	if (strpbrk(start + cycle.length, ":>")) {
 		packet.cycle = to_cycle(place, cycle);
@@ -118,10 +126,10 @@ static uint32_t to_destination(const struct table *table, const struct omega_wir
 	return word_to_number(&table->input.place, word, "port", wiring->port_bits);
 }
 
-static struct omega_sim_packet read_packet(struct table *table, const struct omega_wiring *wiring)
+static struct packet read_packet(struct table *table, const struct omega_wiring *wiring)
 {
 	struct place *place = &table->input.place;
-	struct omega_sim_packet packet = {};
+	struct packet packet = {};
 
 	if (!table->fits)
 		return read_timed_request(place, table->line, wiring);
@@ -134,14 +142,13 @@ static struct omega_sim_packet read_packet(struct table *table, const struct ome
 }
 
 /* A radix sort, for it is stable and linear. Only the @varying bits of the cycles differ. */
-static struct omega_sim_packet *sort_by_cycle(struct omega_sim_packet *packets, size_t count,
-					      uint64_t varying)
+static struct packet *sort_by_cycle(struct packet *packets, size_t count, uint64_t varying)
 {
-	struct omega_sim_packet *spare = xreallocarray(NULL, count, sizeof(*spare));
+	struct packet *spare = xreallocarray(NULL, count, sizeof(*spare));
 
 	while (varying) {
 		const unsigned int shift = __builtin_ctzll(varying);
-		struct omega_sim_packet *const sorted = spare;
+		struct packet *const sorted = spare;
 		size_t next[SORT_BUCKETS + 1] = {};
 
 		for (size_t i = 0; i < count; i++)
@@ -160,13 +167,31 @@ static struct omega_sim_packet *sort_by_cycle(struct omega_sim_packet *packets, 
 }
 
 /* Whether the file, which has no header, could as well be rows of SRC DST CYCLE. */
-static bool cycle_could_be_last(const struct omega_sim_packet *packets, size_t count,
-				uint32_t ports)
+static bool cycle_could_be_last(const struct packet *packets, size_t count, uint32_t ports)
 {
 	for (size_t i = 0; i < count; i++)
 		if (packets[i].cycle >= ports || (i && packets[i].dst < packets[i - 1].dst))
 			return false;
 	return packets[0].dst < packets[count - 1].dst;
+}
+
+/* In place, and so from the last packet back. */
+static struct omega_sim_packet *widen(struct packet *packets, size_t count)
+{
+	struct omega_sim_packet *wide = xreallocarray(packets, count, sizeof(*wide));
+
+	while (count--) {
+		struct packet packet;
+
+		memcpy(&packet, (char *)wide + count * sizeof(packet), sizeof(packet));
+		wide[count] = (struct omega_sim_packet) {
+			.cycle = packet.cycle,
+			.src = packet.src,
+			.dst = packet.dst,
+			.length = packet.length,
+		};
+	}
+	return wide;
 }
 
 struct omega_sim_packet *trace_load(const char *path, const char *header,
@@ -180,7 +205,7 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 		.notation = true,
 	};
 	const uint32_t ports = wiring->network.ports;
-	struct omega_sim_packet *packets = NULL;
+	struct packet *packets = NULL;
 	uint64_t varying = 0;
 	bool in_order = true, bare = true;
 	struct table table;
@@ -206,5 +231,5 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 		    table.input.place.name);
 
 	*count = rows;
-	return in_order ? packets : sort_by_cycle(packets, rows, varying);
+	return widen(in_order ? packets : sort_by_cycle(packets, rows, varying), rows);
 }
