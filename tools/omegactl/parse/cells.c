@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The parts of a line: its label, its cells and its comment. */
+#include <regex.h>
 #include <string.h>
 
 #include <libomega.h>
@@ -13,6 +14,9 @@
 /* What programs write in a cell that has no value. After a #, the latter start no comment. */
 #define NON_NUMBERS	"nan inf infinity null none"
 #define CELL_ERRORS	"n/a value! ref! div/0! name? num! null! spill!"
+
+#define DATE	"([0-9]{4}([-/.][0-9]{1,2}){2}|([0-9]{1,2}[-/.]){2}[0-9]{2,4})"
+#define TIME	"[0-9]{1,2}(:[0-9]{2}){1,2}([.][0-9]+)? ?([A-Z]+|[-+][0-9:]+)?"
 
 /* The quote that closes the one at @open, or else @open. */
 static const char *closing_quote(const char *open, const char *end)
@@ -209,6 +213,21 @@ bool line_is_empty(const char *line)
 		return !has_number(whole_word(line));
 	return !*line || (!line[strspn(line, PADDING "-=+:")] &&
 			  (strstr(line, "---") || strstr(line, "===")));
+}
+
+bool line_is_date(const char *line)
+{
+	regex_t date;
+	bool matches;
+
+	line += strspn(line, PADDING);
+	if (!is_digit(*line) || !strchr("-/.", line[strspn(line, "0123456789")]))
+		return false;
+	if (regcomp(&date, "^" DATE "([ T,]+" TIME ")?[" PADDING "]*$", REG_EXTENDED | REG_NOSUB))
+		die("out of memory");
+	matches = !regexec(&date, line, 0, NULL, 0);
+	regfree(&date);
+	return matches;
 }
 
 const char *after_pass_label(const char *text)

@@ -60,6 +60,8 @@ const char *line_comment(const char *line);
 struct word line_content(const char *line);
 /* Whether @line has nothing but separators, or is a rule or a fence, as in Markdown. */
 bool line_is_empty(const char *line);
+/* Whether @line is only a date in digits, with or without the time of day. */
+bool line_is_date(const char *line);
 
 /* What follows the label in "Pass 2: 4:7 5:1", as plan prints it. With no label, @text. */
 const char *after_pass_label(const char *text);

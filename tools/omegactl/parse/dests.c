@@ -95,8 +95,9 @@ static bool is_title(const struct place *place, const char *line)
 
 	if (digits && is_separator(rest[digits]))
 		return false;
-	if (!has_prose(text) && (has_number(text) || strcasestr(rest, "all") ||
-				 !rest[strspn(rest, "-()[]{} " SEPARATORS)]))
+	if (!has_prose(text) && !line_is_date(line) &&
+	    (has_number(text) || strcasestr(rest, "all") ||
+	     !rest[strspn(rest, "-()[]{} " SEPARATORS)]))
 		return false;
 	if (header_read(&header, &schema, whole_word(line), &column) &&
 	    header.cell[COLUMN_SRC] != NO_CELL && !header.wordy)
@@ -105,7 +106,7 @@ static bool is_title(const struct place *place, const char *line)
 	if (header_read(&header, &schema, whole_word(line), NULL) && header.understood &&
 	    !header.wordy && header.separator)
 		place_die(place, "this is the header of a request file; give the file to -f");
-	place_note(place, "taken as a title, not a row");
+	note_title(place);
 	return true;
 }
 

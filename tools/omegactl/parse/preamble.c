@@ -26,6 +26,11 @@ void note_ignored(const struct place *place, const struct header *header)
 			   plural(header->ignored));
 }
 
+void note_title(const struct place *place)
+{
+	place_note(place, "taken as a title, not a row");
+}
+
 void preamble_init(struct preamble *preamble, const struct schema *schema,
 		   const char *header, uint32_t ports)
 {
@@ -181,6 +186,10 @@ bool preamble_take(struct preamble *preamble, const struct place *place)
 	struct header header;
 	uint64_t count;
 
+	if (line_is_date(place->text) && ++preamble->titles <= MAX_TITLES) {
+		note_title(place);
+		return true;
+	}
 	if (!comment && !preamble->count && to_count(place->text, &count) &&
 	    (!preamble->titles || !find_header(preamble, NULL, &header))) {
 		preamble->count = copy_line(place, NULL);
@@ -302,7 +311,7 @@ static void report(struct preamble *preamble, const struct upper_line *line,
 	else if (header && !line_comment(header->text) && line->place.line > header->place.line)
 		read_units(preamble, line);
 	else
-		place_note(&line->place, "taken as a title, not a row");
+		note_title(&line->place);
 }
 
 /* The nearest line that is no comment. */

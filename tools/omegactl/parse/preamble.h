@@ -38,5 +38,6 @@ bool read_header(struct header *header, const struct schema *schema, const char 
 		 const struct cells *row);
 /* Reports the columns of the header at @place that will be ignored. */
 void note_ignored(const struct place *place, const struct header *header);
+void note_title(const struct place *place);
 
 #endif

@@ -195,6 +195,17 @@ setup() {
 	file_gives 1:2 '# 1: source\n# 2: destination\n1 2' '# 1 destination\n# 7 sources\n1 2'
 }
 
+@test "a date above the rows is a title" {
+	for text in 2027-01-02 02/01/2027 2.1.27 '2027-01-02 12:30' 2027-01-02T01:02:03Z '"1/2/2027 1:05 PM",,'; do
+		file_gives 1:2 "$text\n1 2" "$text\ndst,src\n2,1" "$text\n1\n1:2"
+		printf '%s\n2 1\n' "$text" >file
+		is "$(requests --ports 64 -f file --header dst,src)" 1:2
+		is "$(requests --ports 2 --dests @<(printf '%s\n1 0\n' "$text"))" '0:1 1:0'
+	done
+	file_refused 'file:2:' '1 2\n2027-01-02'
+	each_refused --trace sim 'file:1:' '2027-01-02,1,2\n0,1,2' '2027-01-02 12:30 1 2\n0 1 2'
+}
+
 @test "the rows given to --dests may have labels" {
 	for text in 'Input: 0 1 2 3\nOutput: 2 0 3 1' 'src,0,1,2,3\ndst,2,0,3,1' 'Destinations: 2 0 3 1' \
 		'| Source | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| Target | 2 | 0 | 3 | 1 |'; do
