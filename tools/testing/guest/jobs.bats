@@ -62,7 +62,7 @@ fabrics() {
 }
 
 @test "two users run jobs side by side, and can neither join nor disturb each other's" {
-	local job='echo ready; until [ -e go ]; do sleep 0.1; done
+	local job='echo ready; until [ -e go ]; do sleep 1; done
 		./omegactl recv "$0" > "got$0" &
 		./omegactl send -w 60 "1:$0" < data && wait $!' first
 
