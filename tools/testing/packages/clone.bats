@@ -71,6 +71,8 @@ setup() {
 	local header
 
 	for header in "$PREFIX"/include/*.h; do
+		# The parts of omega.h are compiled with it.
+		grep -qF "#include \"${header##*/}\"" "$PREFIX/include/omega.h" && continue
 		echo "#include <${header##*/}>" >use.c
 		cc -std=c11 -Wall -Wextra -Werror -I"$PREFIX/include" -fsyntax-only use.c
 		c++ -x c++ -Wall -Wextra -Werror -I"$PREFIX/include" -fsyntax-only use.c
