@@ -76,7 +76,8 @@ static u64 inject(struct omega_net *net, u64 *stop)
 			return OMEGA_NET_NEVER;
 		omega_clock_set(&net->clock, cycle, sent);
 	}
-	*stop = sent == OMEGA_NET_NEVER ? OMEGA_SIM_NEVER : omega_clock_cycle(&net->clock, sent) + 1;
+	*stop = sent == OMEGA_NET_NEVER ? OMEGA_SIM_NEVER :
+					  omega_clock_cycle(&net->clock, sent) + 1;
 	return omega_clock_time(&net->clock, min(next + 1, *stop));
 }
 

@@ -105,14 +105,15 @@ static void open_sockets(struct path *path, unsigned int last, unsigned int step
 	for (unsigned int i = 0; i < FLOWS; i++) {
 		to.sin_addr.s_addr = htonl(0xc6130000 + FIRST_SINK + i * step);
 		path->senders[i] = must(socket(AF_INET, SOCK_DGRAM, 0), "socket");
-		must(connect(path->senders[i], (const struct sockaddr *)&to, sizeof(to)), "connect");
+		must(connect(path->senders[i], (const struct sockaddr *)&to, sizeof(to)),
+		     "connect");
 	}
 }
 
 /* The rate at which @flows of the load's fill a link, if a packet takes @bytes of it. */
 static unsigned int link_mbps(const struct load *load, unsigned int flows, unsigned int bytes)
 {
-	return fmin(FAST_MBPS, ceil(load->pps * flows / load->flows * bytes * 8e-6));
+	return fmin(FAST_MBPS, ceil(load->pps * flows / load->flows * bytes * 8 / 1e6));
 }
 
 static void set_fabric_rate(struct path *path, const struct load *load)
@@ -233,7 +234,9 @@ static struct outcome offer(const struct path *path, const struct load *load)
 
 static int ascending(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	const double first = *(const double *)a, second = *(const double *)b;
+
+	return first < second ? -1 : first > second;
 }
 
 static void compare_costs(struct path *paths, const struct load *load)
@@ -282,7 +285,7 @@ static double highest_rate(struct path *path)
 		load.pps = (low + high) / 2;
 		*(holds(path, &load) ? &low : &high) = load.pps;
 	}
-	return low * MTU * 8e-6;
+	return low * MTU * 8 / 1e6;
 }
 
 int main(void)
@@ -306,7 +309,7 @@ int main(void)
 		compare_costs(paths, &loads[i]);
 	fabric = highest_rate(&paths[FABRIC]);
 	chain = highest_rate(&paths[CHAIN]);
-	bench_row("hosts: highest total rate on one CPU, vs 7 veth and tbf", fabric, "Mbit/s", chain,
-		  fabric / chain, BENCH_NONE);
+	bench_row("hosts: highest total rate on one CPU, vs 7 veth and tbf", fabric, "Mbit/s",
+		  chain, fabric / chain, BENCH_NONE);
 	return 0;
 }

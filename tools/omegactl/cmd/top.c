@@ -65,7 +65,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]) {
 		{ "interval", KEY_INTERVAL, "SECONDS", 0, "The time between views (default 1)", 1 },
-		{ "count", KEY_COUNT, "N", 0, "Stop after this many views (default: at Ctrl-C)", 1 },
+		{ "count", KEY_COUNT, "N", 0, "Stop after this many views", 1 },
 		{}
 	},
 	.parser = parse_option,
@@ -91,7 +91,12 @@ static void take_sample(struct sample *sample, const struct target *target)
 /* A port's counters start again when its fabric has been without hosts. */
 static double mbps(uint64_t before, uint64_t after, double seconds)
 {
-	return (after < before ? after : after - before) * 8e-6 / seconds;
+	return (after < before ? after : after - before) * 8 / 1e6 / seconds;
+}
+
+static int by_port(const void *a, const void *b)
+{
+	return (int)(((const struct rate *)a)->port - ((const struct rate *)b)->port);
 }
 
 static int busiest_first(const void *a, const void *b)
@@ -99,12 +104,9 @@ static int busiest_first(const void *a, const void *b)
 	const struct rate *first = a, *second = b;
 	const double more = second->out + second->in - (first->out + first->in);
 
-	return (more > 0) - (more < 0) ?: (int)(first->port - second->port);
-}
-
-static int by_port(const void *a, const void *b)
-{
-	return (int)(((const struct rate *)a)->port - ((const struct rate *)b)->port);
+	if (more)
+		return more > 0 ? 1 : -1;
+	return by_port(a, b);
 }
 
 /* The @most busiest hosts, by port, so that rows stay where they are. */
@@ -121,7 +123,8 @@ static void out_rates(const struct target *target, const struct sample *old,
 			rates[count++] = (struct rate) {
 				port,
 				mbps(before[port].from.bytes, after[port].from.bytes, seconds),
-				mbps(before[port].received_bytes, after[port].received_bytes, seconds),
+				mbps(before[port].received_bytes, after[port].received_bytes,
+				     seconds),
 			};
 	if (count > most) {
 		out_text("\nThe busiest %u of %u hosts", most, count);
@@ -156,7 +159,8 @@ static void out_circuits(const struct users *users)
 		out_text("%s", title);
 		title = "";
 		OUT_ROW(F_UINT("src", "Source", user->src), F_UINT("dst", "Destination", user->dst),
-			F_UINT("fanout", "Fanout", user->count), field_pid(user), field_command(user));
+			F_UINT("fanout", "Fanout", user->count),
+			field_pid(user), field_command(user));
 	}
 	out_close();
 }
@@ -180,7 +184,8 @@ static void out_view(struct target *target, const struct sample *old, const stru
 {
 	const double seconds = new->seconds - old->seconds;
 	const struct omega_traffic *totals = &new->traffic.totals;
-	const double packets = mbps(old->traffic.totals.packets.bytes, totals->packets.bytes, seconds);
+	const double packets = mbps(old->traffic.totals.packets.bytes, totals->packets.bytes,
+				    seconds);
 	const double messages = mbps(old->messages.bytes, new->messages.bytes, seconds);
 
 	target_read_faults(target);
@@ -189,7 +194,7 @@ static void out_view(struct target *target, const struct sample *old, const stru
 
 	out_begin();
 	out_target(target);
-	out_text("Packets %.2f Mbit/s, messages %.2f Mbit/s; %llu packets dropped, greatest lag %.1f ms\n",
+	out_text("Packets %.2f Mbit/s, messages %.2f Mbit/s; %llu dropped; lag up to %.1f ms\n",
 		 packets, messages, (unsigned long long)totals->packets.dropped,
 		 totals->max_lag_ns / 1e6);
 	OUT_FIELDS(F_REAL("seconds", NULL, seconds), F_REAL("packet_mbps", NULL, packets),

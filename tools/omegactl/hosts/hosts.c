@@ -43,7 +43,8 @@ const struct argp *hosts_argp(void)
 	static const struct argp_option options[] = {
 		{ .doc = "Hosts:", .group = 7 },
 		{ "hosts", KEY_HOSTS, "N|all", 0,
-		  "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's", 0 },
+		  "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's",
+		  0 },
 		{ "cell", KEY_CELL, "BYTES", 0,
 		  "Cut IP packets into cells of this size (default 256)", 0 },
 		{}
@@ -63,10 +64,11 @@ static uint32_t choose_count(const char *text, uint32_t ports)
 			       parse_count("--hosts", text, 1, OMEGA_MAX_HOSTS) : ports;
 
 	if (count > OMEGA_MAX_HOSTS)
-		die("--hosts all: a fabric has at most %u hosts, and this one has %u ports; give a number",
+		die("--hosts all: there can be at most %u hosts, not %u; give a number",
 		    OMEGA_MAX_HOSTS, ports);
 	if (count > ports)
-		die("--hosts %u: the network has only %u ports; give more with --ports", count, ports);
+		die("--hosts %u: the network has only %u ports; give more with --ports",
+		    count, ports);
 	return count;
 }
 
@@ -126,12 +128,12 @@ void hosts_end(const struct hosts *hosts, const struct target *target)
 	    omega_info(target->session, &info) || traffic.max_lag_ns < LAG_TO_TELL_NS)
 		return;
 
+	note("the fabric fell %.0f ms behind the clock, so times may be long and rates low",
+	     traffic.max_lag_ns / 1e6);
 	/* The hosts' programs need the CPU too. */
 	mbps = traffic.lag_mbps / 2 ?: 1;
 	if (mbps < info.link_mbps)
-		note("the CPU could not keep up: the fabric fell %.0f ms behind the clock, so times may be long and rates low; --mbps %u would hold",
-		     traffic.max_lag_ns / 1e6, mbps);
+		note("the CPU could not keep up; --mbps %u would hold", mbps);
 	else
-		note("the CPU was busy with other work: the fabric fell %.0f ms behind the clock, so times may be long and rates low",
-		     traffic.max_lag_ns / 1e6);
+		note("the CPU was busy with other work; a lower rate would not help");
 }

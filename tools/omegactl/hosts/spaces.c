@@ -121,7 +121,8 @@ static void show_interfaces(void)
 	    errno == EPERM)
 		return;
 	if (bind_over(SCRATCH "/class/net", "/sys/class/net") ||
-	    bind_over(SCRATCH "/devices/virtual/net", "/sys/devices/virtual/net") || umount(SCRATCH))
+	    bind_over(SCRATCH "/devices/virtual/net", "/sys/devices/virtual/net") ||
+	    umount(SCRATCH))
 		die_errno("cannot show the host's interfaces in /sys");
 }
 
@@ -167,8 +168,8 @@ void spaces_enter_host(const struct target *target, uint32_t port)
 	char *name = xasprintf(HOST_NAME, port);
 
 	join_network(network, port);
-	if (unshare(CLONE_NEWNS | CLONE_NEWUTS) || mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) ||
-	    sethostname(name, strlen(name)))
+	if (unshare(CLONE_NEWNS | CLONE_NEWUTS) ||
+	    mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) || sethostname(name, strlen(name)))
 		die_errno("cannot enter the host of port %u", port);
 	show_interfaces();
 	show_names(target);

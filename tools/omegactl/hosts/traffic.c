@@ -83,7 +83,8 @@ void out_queues(const struct target *target, const struct traffic *traffic, uint
 		out_text("\nFullest queues\n");
 	out_table("queues");
 	for (uint32_t i = 0; i < count && i < most; i++)
-		OUT_ROW(F_STRING("link", "Link", name_link(target->wiring, links[i]).text, .width = 8),
+		OUT_ROW(F_STRING("link", "Link", name_link(target->wiring, links[i]).text,
+				 .width = 8),
 			F_UINT("cells", "Cells", traffic->queues[links[i]]),
 			F_UINT("slots", "Slots", slots));
 	out_close();

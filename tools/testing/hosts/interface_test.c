@@ -169,7 +169,7 @@ SLOW_TEST(interfaces_go_down_move_and_end_under_load, 400)
 	struct rig *rig = rig_new(NETWORK(8, 2, 1, 0), RULES(256, .buffer = 4), 2);
 	const int home = open("/proc/self/ns/net", O_RDONLY);
 	const pid_t flooder = flood(rig);
-	char fabric[OMEGA_NAME_BYTES];
+	const char *fabric;
 	int away;
 
 	await_more(rig, &rig->ports[1].received);
@@ -192,7 +192,7 @@ SLOW_TEST(interfaces_go_down_move_and_end_under_load, 400)
 	await_more(rig, &rig->ports[3].received);
 	CHECK(rig_traffic(rig).losses[OMEGA_LOSS_NO_HOST]);
 
-	strcpy(fabric, omega_name(rig->session));
+	fabric = strdupa(omega_name(rig->session));
 	rig_free(rig);
 	CHECK_EQ(rig_thread(fabric), 0);
 	CHECK_EQ(if_nametoindex("omega0"), 0);

@@ -122,19 +122,22 @@ static void compare_shares(const uint32_t *dests, struct omega_rules rules)
 	struct rig *rig = rig_new(NETWORK(ports, 2, 0, 0), rules, 1);
 	struct omega_sim_port predicted[ports];
 	struct omega_sim_result result;
-	struct omega_traffic traffic;
-
-	CHECK(!omega_call(rig->session, OMEGA_IOC_SIMULATE, ARG(sim,
-		.network = rig->network, .flow = rules.flow, .buffer = rules.buffer,
-		.lanes = rules.lanes, .length = rules.lanes ? cells : 1,
-		.warmup = 1000, .cycles = 20000, .load = OMEGA_SIM_ONE,
+	struct omega_sim sim = {
+		.size = sizeof(sim), .network = rig->network, .flow = rules.flow,
+		.buffer = rules.buffer, .length = 1, .warmup = 1000, .cycles = 20000,
+		.load = OMEGA_SIM_ONE,
 		.dests = { (uintptr_t)dests, ports, sizeof(*dests) },
 		.result = { (uintptr_t)&result, 1, sizeof(result) },
-		.ports = { (uintptr_t)predicted, ports, sizeof(*predicted) })));
+		.ports = { (uintptr_t)predicted, ports, sizeof(*predicted) },
+	};
+	struct omega_traffic traffic;
 
+	CHECK(!omega_call(rig->session, OMEGA_IOC_SIMULATE, &sim));
+
+	/* Several times what it should need. */
 	hold_all(rig);
 	for (uint32_t src = 0; src < ports; src++)
-		for (uint32_t i = 0; dests[src] != OMEGA_SIM_SILENT && i < 600; i++)
+		for (uint32_t i = 0; i < predicted[src].sent_load * 900 / OMEGA_SIM_ONE; i++)
 			rig_send(rig, src, dests[src], cells * rules.cell);
 	CHECK(!omega_release_all(rig->session));
 	do {

@@ -13,8 +13,8 @@ static struct omega *inside_run(const char *options, const char *test)
 {
 	if (getenv("OMEGA_FABRIC"))
 		return omega_open(NULL, OMEGA_ENGINE_KERNEL);
-	shell("said=$(omegactl run %s -- /proc/%d/exe %s 2>&1) || { echo \"$said\" | sed 's/^/# /'; false; }",
-	      options, getpid(), test);
+	shell("said=$(omegactl run %s -- /proc/%d/exe %s 2>&1) || %s", options, getpid(), test,
+	      "{ echo \"$said\" | sed 's/^/# /'; false; }");
 	return NULL;
 }
 
