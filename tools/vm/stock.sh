@@ -13,18 +13,22 @@ kernel_parts() {
 }
 
 # unpack_toolchain PACKAGE...
-# Another suite's compiler and Kbuild programs need that suite's libraries. They
-# are pointed at the copies in the entry, so that running them takes no chroot.
+# Another suite's compiler and Kbuild programs need that suite's libraries. Each
+# is replaced by a script that starts it with the entry's loader, so that running
+# them takes no chroot.
 unpack_toolchain() {
 	local libraries=$PWD/usr/lib/x86_64-linux-gnu packages program
 
-	need patchelf
 	mapfile -t packages < <(with_depends "$@")
 	unpack "${packages[@]}"
-	find usr -type f -executable ! -name '*.so*' | while read -r program; do
-		patchelf --print-interpreter "$program" &>/dev/null || continue
-		patchelf --set-interpreter "$libraries/ld-linux-x86-64.so.2" "$program"
-		patchelf --force-rpath --set-rpath "$libraries" "$program"
+	find "$PWD/usr" -type f -executable ! -name '*.so*' ! -name '*.elf' | while read -r program; do
+		cmp -sn 4 "$program" <<<$'\x7fELF' || continue
+		mv "$program" "$program.elf"
+		install /dev/stdin "$program" <<-EOF
+			#!/bin/sh
+			exec '$libraries/ld-linux-x86-64.so.2' --library-path '$libraries' \\
+				--argv0 "\$0" '$program.elf' "\$@"
+		EOF
 	done
 	mkdir -p usr/x86_64-linux-gnu/bin
 	ln -s ../../bin/x86_64-linux-gnu-as usr/x86_64-linux-gnu/bin/as
