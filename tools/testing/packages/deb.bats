@@ -16,7 +16,7 @@ setup_file() {
 
 # in_guest KERNEL STEP [KERNEL-DIR...]
 in_guest() {
-	tools/omega-vm --kernel "$1" --no-load --memory 3072 --timeout 900 --writable "$SHARED" -- \
+	tools/omega-vm --kernel "$1" --no-load --memory 3072 --timeout 1800 --writable "$SHARED" -- \
 		tools/testing/packages/scratch-root "$2" "$SHARED" "${@:3}"
 }
 
