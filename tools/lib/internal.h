@@ -20,7 +20,7 @@ struct omega {
 	int fd;
 	struct omega_embedded *embedded;
 	char name[OMEGA_NAME_BYTES];
-	_Atomic uint64_t dropped;
+	atomic_ullong dropped;
 };
 
 const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring);

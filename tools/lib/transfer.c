@@ -37,7 +37,7 @@ int omega_receive(struct omega *session, void *data, uint32_t capacity,
 int omega_drain(struct omega *session)
 {
 	struct omega_drain drain = { .size = sizeof(drain) };
-	uint64_t reported = session->dropped;
+	unsigned long long reported = session->dropped;
 
 	if (omega_call(session, OMEGA_IOC_DRAIN, &drain))
 		return -1;
