@@ -56,7 +56,7 @@ static const struct argp_option options[] = {
 	{}
 };
 
-static __noreturn void merge(const struct argp_state *state)
+static __noreturn void merge_and_exit(const struct argp_state *state)
 {
 	for (int i = 1; i < state->argc; i++)
 		if (i == 1 ? state->next != 2 : !strncmp(state->argv[i], "--", 2))
@@ -83,7 +83,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		sweep->sharded = true;
 		return 0;
 	case KEY_MERGE:
-		merge(state);
+		merge_and_exit(state);
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
