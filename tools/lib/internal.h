@@ -4,7 +4,6 @@
 #define LIBOMEGA_INTERNAL_H
 
 #include <errno.h>
-#include <stdatomic.h>
 
 #include "core/geometry.h"
 #include "libomega.h"
@@ -14,13 +13,13 @@
  * @fd: the device, or -1
  * @embedded: the engine in its place, or NULL
  * @name: of its fabric; empty if that is private
- * @dropped: its lost messages that omega_drain() has reported
+ * @dropped: its lost messages that omega_drain() has reported; changed atomically
  */
 struct omega {
 	int fd;
 	struct omega_embedded *embedded;
 	char name[OMEGA_NAME_BYTES];
-	atomic_ullong dropped;
+	__aligned_u64 dropped;
 };
 
 const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring);

@@ -37,13 +37,14 @@ int omega_receive(struct omega *session, void *data, uint32_t capacity,
 int omega_drain(struct omega *session)
 {
 	struct omega_drain drain = { .size = sizeof(drain) };
-	unsigned long long reported = session->dropped;
+	__u64 reported = __atomic_load_n(&session->dropped, __ATOMIC_RELAXED);
 
 	if (omega_call(session, OMEGA_IOC_DRAIN, &drain))
 		return -1;
 	/* Of the threads that see a loss, one reports it. */
 	while (reported < drain.dropped)
-		if (atomic_compare_exchange_weak(&session->dropped, &reported, drain.dropped))
+		if (__atomic_compare_exchange_n(&session->dropped, &reported, drain.dropped, true,
+						__ATOMIC_RELAXED, __ATOMIC_RELAXED))
 			return omega_result(-ECONNRESET);
 	return 0;
 }
