@@ -43,6 +43,7 @@ void omega_fabric_init(struct omega_fabric *fabric, const struct omega_geometry 
 	INIT_LIST_HEAD(&fabric->waiters);
 	INIT_LIST_HEAD(&fabric->fault_sets);
 	INIT_LIST_HEAD(&fabric->lasting.node);
+	mutex_init(&fabric->gate);
 	for (u32 stage = 0; stage < geo->stages; stage++) {
 		spin_lock_init(&fabric->stage[stage].lock);
 		lockdep_set_class(&fabric->stage[stage].lock, &stage_keys[stage]);
@@ -62,7 +63,7 @@ static __always_inline bool claim_one(struct omega_fabric *fabric, struct omega_
 	u32 status, locked = 1;
 	bool answered;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	status = omega_decide(fabric, request, 1, paths, answer, &locked, NULL);
 	if (patient && status == OMEGA_GRANTED && omega_has_waiters(fabric) &&
 	    omega_first_wanted(fabric, request, 1, answer->path, U64_MAX) != OMEGA_NONE)
@@ -83,12 +84,12 @@ static noinline bool claim_set(struct omega_fabric *fabric, const struct omega_c
 {
 	bool answered = false;
 
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	if (!patient || !omega_has_waiters(fabric))
 		answered = omega_try_set(fabric, claim, NULL) == OMEGA_NONE || !patient;
 	if (answered)
 		omega_count_answers(fabric, claim);
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 	return answered;
 }
 
@@ -110,7 +111,7 @@ bool omega_fabric_claim(struct omega_fabric *fabric, const struct omega_claim *c
 /*
  * Answers the first few of @count entries, and returns how many: at least one
  * request, and less than OMEGA_CHUNK entries before the last request. It stops
- * short of a new pass.
+ * short of a new pass and, unless it began with one, of a multicast.
  */
 u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
 			     const struct omega_request *requests, u32 count,
@@ -121,9 +122,10 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 	const struct omega_request *const stop = requests + min(count, most);
 	const struct omega_request *request = requests;
 	const bool one_path = fabric->geo.paths == 1;
+	const bool multicasts = omega_request_branches(requests, count);
 	u32 fanout, status;
 
-	omega_lock_all(fabric);
+	omega_take(fabric, multicasts);
 	do {
 		/* The constants let the compiler drop the loops over branches and paths. */
 		if (likely(one_path && request + 1 < end && !request[1].flags)) {
@@ -132,6 +134,8 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 			if (status == OMEGA_GRANTED)
 				omega_lay_trunk(fabric, owner, request, answers, false);
 		} else {
+			if (!multicasts && omega_request_branches(request, end - request))
+				break;
 			fanout = omega_request_fanout(request, end - request);
 			status = omega_try_request(fabric, owner, request, fanout, answers, NULL);
 		}
@@ -139,7 +143,7 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 		request += fanout;
 		answers += fanout;
 	} while (request < stop && !(request->flags & OMEGA_REQUEST_NEW_PASS));
-	omega_unlock_all(fabric);
+	omega_leave(fabric);
 	return request - requests;
 }
 
@@ -148,7 +152,7 @@ static struct omega_circuit *find_circuit(struct omega_fabric *fabric,
 {
 	struct omega_circuit *circuit = &fabric->circuits[omega_handle_src(fabric, handle)];
 
-	lockdep_assert_held(&fabric->stage[0].lock);
+	omega_assert_guarded(fabric, 0);
 	return circuit->owner == owner && circuit->handle == handle ? circuit : NULL;
 }
 
@@ -171,6 +175,31 @@ static __always_inline bool give_up(struct omega_fabric *fabric, struct omega_ci
 	return true;
 }
 
+/* Whether there is no bound to the work that the release of @src's circuit makes. */
+static __always_inline bool lengthy_release(const struct omega_fabric *fabric, u32 src)
+{
+	return fabric->circuits[src].fanout > 1 || omega_queue_awaits(fabric, src);
+}
+
+static noinline int release_behind_gate(struct omega_fabric *fabric, struct omega_owner *owner,
+					u64 handle, u64 *refusals)
+{
+	const u32 src = omega_handle_src(fabric, handle);
+	struct omega_circuit *circuit;
+
+	omega_close_gate(fabric);
+	circuit = find_circuit(fabric, owner, handle);
+	if (circuit)
+		*refusals = circuit->refusals;
+	if (circuit && give_up(fabric, circuit)) {
+		omega_tear_down(fabric, src, false);
+		omega_queue_note_release(fabric, src);
+		omega_queue_serve(fabric);
+	}
+	omega_open_gate(fabric);
+	return circuit ? 0 : -ENOENT;
+}
+
 /* Releases one circuit, hand over hand if it can. Returns 0 or -ENOENT. */
 int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner, u64 handle,
 			 u64 *refusals)
@@ -180,24 +209,17 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 	struct omega_circuit *circuit;
 	u64 route;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
+	if (unlikely(lengthy_release(fabric, src))) {
+		omega_unlock_stage(fabric, 0);
+		return release_behind_gate(fabric, owner, handle, refusals);
+	}
 	circuit = find_circuit(fabric, owner, handle);
 	if (circuit)
 		*refusals = circuit->refusals;
 	if (!circuit || !give_up(fabric, circuit)) {
 		omega_unlock_stage(fabric, 0);
 		return circuit ? 0 : -ENOENT;
-	}
-
-	if (circuit->fanout > 1 || omega_queue_awaits(fabric, src)) {
-		omega_lock_stages(fabric, 1, geo->stages);
-		omega_tear_down(fabric, src, false);
-		if (omega_has_waiters(fabric)) {
-			omega_queue_note_release(fabric, src);
-			omega_queue_serve(fabric);
-		}
-		omega_unlock_stages(fabric, geo->stages);
-		return 0;
 	}
 
 	route = omega_route(geo, src, circuit->path, circuit->dst);
@@ -210,19 +232,14 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 	return 0;
 }
 
-/*
- * Releases the first few of @count handles, skipping zeros, and sets @done to
- * how many. Returns 0, or -ENOENT if it stopped at one that @owner does not hold.
- */
-int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
-			       const u64 *handles, u32 count, u32 *done)
+/* Unless it may be @lengthy, it stops with -EAGAIN at a release that would be. */
+static __always_inline int release_some(struct omega_fabric *fabric, struct omega_owner *owner,
+					const u64 *handles, u32 count, u32 *done, bool lengthy)
 {
-	bool waiters;
+	u32 i = *done;
 	int err = 0;
-	u32 i = 0;
 
-	omega_lock_all(fabric);
-	waiters = omega_has_waiters(fabric);
+	omega_take(fabric, lengthy);
 	for (u32 work = 0; i < count && work < OMEGA_CHUNK; i++, work++) {
 		const u32 src = omega_handle_src(fabric, handles[i]);
 		struct omega_circuit *circuit;
@@ -230,22 +247,36 @@ int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *
 		if (!handles[i])
 			continue;
 		circuit = find_circuit(fabric, owner, handles[i]);
-		if (!circuit) {
-			err = -ENOENT;
+		if (unlikely(!circuit || (!lengthy && lengthy_release(fabric, src)))) {
+			err = circuit ? -EAGAIN : -ENOENT;
 			break;
 		}
 		if (!give_up(fabric, circuit))
 			continue;
 		work += circuit->fanout - 1;
 		omega_tear_down(fabric, src, false);
-		if (unlikely(waiters))
+		if (lengthy)
 			omega_queue_note_release(fabric, src);
 	}
-	if (waiters)
+	if (lengthy)
 		omega_queue_serve(fabric);
-	omega_unlock_all(fabric);
+	omega_leave(fabric);
 	*done = i;
 	return err;
+}
+
+/*
+ * Releases the first few of @count handles, skipping zeros, and sets @done to
+ * how many. Returns 0, or -ENOENT if it stopped at one that @owner does not hold.
+ */
+int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
+			       const u64 *handles, u32 count, u32 *done)
+{
+	int err;
+
+	*done = 0;
+	err = release_some(fabric, owner, handles, count, done, false);
+	return err == -EAGAIN ? release_some(fabric, owner, handles, count, done, true) : err;
 }
 
 /*
@@ -259,7 +290,7 @@ u32 omega_fabric_handles(struct omega_fabric *fabric, const struct omega_owner *
 	const u32 end = min(words, *cursor + OMEGA_CHUNK);
 	u32 count = 0, word;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	for (word = *cursor; word < end && count + 64 <= OMEGA_HANDLES; word++) {
 		for (u64 bits = fabric->sending[word]; bits; bits &= bits - 1) {
 			const struct omega_circuit *circuit =
@@ -284,7 +315,7 @@ int omega_fabric_destinations(struct omega_fabric *fabric, const struct omega_ow
 	const struct omega_circuit *circuit;
 	int fanout = -ENOENT;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	circuit = find_circuit(fabric, owner, handle);
 	if (circuit)
 		fanout = circuit->flags & OMEGA_CUT ? -ENOLINK : (int)circuit->fanout;
@@ -302,7 +333,7 @@ int omega_fabric_pin(struct omega_fabric *fabric, const struct omega_owner *owne
 {
 	struct omega_circuit *circuit;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	circuit = find_circuit(fabric, owner, handle);
 	if (circuit)
 		circuit->flags |= OMEGA_PINNED;
@@ -312,7 +343,7 @@ int omega_fabric_pin(struct omega_fabric *fabric, const struct omega_owner *owne
 
 void omega_fabric_unpin(struct omega_fabric *fabric, u32 src)
 {
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	fabric->circuits[src].flags &= ~OMEGA_PINNED;
 	omega_unlock_stage(fabric, 0);
 }
@@ -324,7 +355,7 @@ enum omega_route_state omega_fabric_probe(struct omega_fabric *fabric, u64 route
 	bool held = false, broken = false;
 	u32 locked = 1;
 
-	omega_lock_stage(fabric, 0);
+	omega_enter(fabric);
 	if (fabric->nr_faults || fabric->answers[OMEGA_GRANTED] != fabric->released) {
 		omega_lock_stages(fabric, locked, fabric->geo.stages);
 		locked = fabric->geo.stages;

@@ -7,14 +7,18 @@
  * order in which callers pass stage 0 is the order in which each of them sees
  * every later stage, and every answer was true at one instant.
  *
- * Nothing here sleeps, allocates or checks a user's numbers: requests have been
- * through omega_geometry_resolve(), and faults through omega_geometry_fault_links().
+ * Work that a user can make long holds no spinlock. It closes a gate before stage
+ * 0, at which others then sleep, and follows the last of them through the stages.
+ *
+ * Nothing here allocates or checks a user's numbers: requests have been through
+ * omega_geometry_resolve(), and faults through omega_geometry_fault_links().
  */
 #ifndef OMEGA_FABRIC_H
 #define OMEGA_FABRIC_H
 
 #include <linux/cache.h>
 #include <linux/list.h>
+#include <linux/mutex.h>
 #include <linux/spinlock.h>
 #include <linux/types.h>
 
@@ -126,17 +130,19 @@ struct omega_stage {
  * @released: circuits released
  * @nr_faults: links and switches that are broken
  * @shared: other files can use it too
+ * @closed: the holder of @gate has it all to itself
  * @waiters: oldest first
  * @queue: their index, or NULL if none has come yet
  * @wait_ns: the time spent by those that are done
  * @fault_sets: those that are not empty; @faults is their union
  * @lasting: the faults that belong to no file
  * @budget: pays for @queue
+ * @gate: whoever finds it @closed waits for this
  * @stage: the locks
  *
- * Faults and waiters change under all the locks, so any one is enough to read
- * them. @circuits, @sending, @next_dst, @answers and @released are under the lock
- * of stage 0.
+ * Faults and waiters change behind the gate, so any one lock is enough to read
+ * them. @circuits, @sending, @next_dst, @answers, @released and @closed are under
+ * the lock of stage 0.
  */
 struct omega_fabric {
 	struct omega_geometry geo;
@@ -151,12 +157,14 @@ struct omega_fabric {
 	u64 released;
 	u32 nr_faults;
 	bool shared;
+	bool closed;
 	struct list_head waiters;
 	struct omega_queue *queue;
 	u64 wait_ns;
 	struct list_head fault_sets;
 	struct omega_fault_set lasting;
 	struct omega_budget *budget;
+	struct mutex gate;	/* see above */
 	struct omega_stage stage[OMEGA_MAX_STAGES];
 };
 
@@ -235,6 +243,12 @@ static inline void omega_fabric_describe(const struct omega_fabric *fabric, stru
 static inline u32 omega_handle_src(const struct omega_fabric *fabric, u64 handle)
 {
 	return (u32)handle & (fabric->geo.network.ports - 1);
+}
+
+/* Whether the first of @count entries starts a multicast. */
+static inline bool omega_request_branches(const struct omega_request *requests, u32 count)
+{
+	return count > 1 && requests[1].flags == OMEGA_REQUEST_BRANCH;
 }
 
 /* The entries that make up the first of @count requests: itself and its branches. */

@@ -121,21 +121,25 @@ void omega_withdraw_others(const struct omega_claim *claim, u32 failed)
 /*
  * Lays all the members of a set and returns %OMEGA_NONE, or returns the entry that
  * failed, having taken back those before it, which nobody else has seen.
+ * The gate must be closed.
  */
 u32 omega_try_set(struct omega_fabric *fabric, const struct omega_claim *claim,
 		  struct omega_waiter *waiter) __must_hold(fabric->stage)
 {
 	for (u32 i = 0, fanout; i < claim->count; i += fanout) {
 		fanout = omega_request_fanout(claim->requests + i, claim->count - i);
+		omega_pause(i);
 		if (waiter)
 			waiter->nr_obstacles = 0;
 		if (omega_try_request(fabric, claim->owner, claim->requests + i, fanout,
 				      claim->answers + i, waiter) == OMEGA_GRANTED)
 			continue;
 
-		for (u32 laid = 0; laid < i; laid++)
+		for (u32 laid = 0; laid < i; laid++) {
+			omega_pause(laid);
 			if (claim->answers[laid].handle)
 				omega_tear_down(fabric, claim->requests[laid].src, true);
+		}
 		omega_withdraw_others(claim, i);
 		return i;
 	}

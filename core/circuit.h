@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Finding a path, and laying and tearing down a circuit on it. The caller holds
- * the stage locks. These are inline so that a constant fanout or number of paths
- * drops its loop.
+ * the stage locks or the gate. These are inline so that a constant fanout or number
+ * of paths drops its loop.
  */
 #ifndef OMEGA_CIRCUIT_H
 #define OMEGA_CIRCUIT_H
@@ -52,7 +52,7 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 		for (u32 level = 0; omega_walk_next(&walk); level++) {
 			if (locked && level > *locked)
 				omega_lock_stage(fabric, (*locked)++);
-			lockdep_assert_held(&fabric->stage[omega_guardian(level)].lock);
+			omega_assert_guarded(fabric, level);
 			if (holder[walk.link])
 				return walk.link;
 		}

@@ -85,7 +85,7 @@ static inline int omega_array_out(u64 address, const void *array, size_t bytes)
 }
 
 /*
- * The host defines the rest. Only omega_host_wake() is called under stage locks.
+ * The host defines the rest. Only omega_host_wake() is called behind the gate.
  * These give @client a private fabric, or the default one.
  */
 int omega_host_make_private(struct omega_client *client, const struct omega_geometry *geo);

@@ -72,24 +72,26 @@ u32 omega_faults_change(struct omega_fabric *fabric, struct omega_fault_set *set
 {
 	u32 total;
 
-	omega_lock_all(fabric);
-	for (u32 word = 0; flags & OMEGA_FAULTS_REPLACE && set->count; word++)
+	omega_close_gate(fabric);
+	for (u32 word = 0; flags & OMEGA_FAULTS_REPLACE && set->count; word++) {
+		omega_pause(word);
 		for (u64 bits = set->bits[word]; bits; bits &= bits - 1)
 			change(fabric, set, fault_of(&fabric->geo, word * 64 + __ffs64(bits)),
 			       false);
-	for (u32 i = 0; i < count; i++)
+	}
+	for (u32 i = 0; i < count; i++) {
+		omega_pause(i);
 		change(fabric, set, faults[i], !(flags & OMEGA_FAULTS_CLEAR));
+	}
 
 	list_del_init(&set->node);
 	if (set->count)
 		list_add(&set->node, &fabric->fault_sets);
 	total = fabric->nr_faults;
 
-	if (omega_has_waiters(fabric)) {
-		omega_queue_note_faults(fabric);
-		omega_queue_serve(fabric);
-	}
-	omega_unlock_all(fabric);
+	omega_queue_note_faults(fabric);
+	omega_queue_serve(fabric);
+	omega_open_gate(fabric);
 	return total;
 }
 
@@ -98,12 +100,14 @@ u32 omega_faults_list(struct omega_fabric *fabric, struct omega_fault *faults, u
 {
 	u32 total, count = 0;
 
-	omega_lock_stage(fabric, 0);
+	omega_close_gate(fabric);
 	total = fabric->nr_faults;
 	room = min(room, total);
-	for (u32 word = 0; count < room; word++)
+	for (u32 word = 0; count < room; word++) {
+		omega_pause(word);
 		for (u64 bits = word_of_all(fabric, word); bits && count < room; bits &= bits - 1)
 			faults[count++] = fault_of(&fabric->geo, word * 64 + __ffs64(bits));
-	omega_unlock_stage(fabric, 0);
+	}
+	omega_open_gate(fabric);
 	return total;
 }

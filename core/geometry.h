@@ -144,11 +144,6 @@ static inline u32 omega_route_output(const struct omega_geometry *geo, u64 route
 	return omega_low_bits(route >> geo->shift[stage + 1], geo->digit_bits[stage]);
 }
 
-static inline u32 omega_route_row(const struct omega_geometry *geo, u64 route, u32 stage)
-{
-	return omega_route_line(geo, route, stage + 1) >> geo->digit_bits[stage];
-}
-
 /* The outputs of all stages in a row: path number, then destination. */
 static inline u32 omega_route_dest_tag(const struct omega_geometry *geo, u64 route)
 {

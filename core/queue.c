@@ -5,7 +5,7 @@
  * A waiter wants the links of its lowest healthy path, which younger waiters then
  * leave to it. It is filed under whatever is in its way on each path: a circuit,
  * or an older waiter. When that goes, those filed under it are due. Whoever made
- * it go looks at them, oldest first, before giving up the locks, so no newcomer
+ * it go looks at them, oldest first, before opening the gate, so no newcomer
  * gets in between, and nobody wakes but to an answer.
  */
 #include <linux/atomic.h>
@@ -32,12 +32,12 @@ static int make_queue(struct omega_fabric *fabric)
 		return PTR_ERR(queue);
 	queue->wants = (void *)&queue->blocks[fabric->geo.network.ports];
 
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	if (!fabric->queue) {
 		WRITE_ONCE(fabric->queue, queue);
 		queue = NULL;
 	}
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 	omega_budget_free(fabric->budget, queue, queue_bytes(&fabric->geo));
 	return 0;
 }
@@ -157,6 +157,7 @@ static void drop_wants(struct omega_queue *queue, struct omega_waiter *waiter)
 	while (waiter->nr_wants) {
 		struct omega_want *want = &waiter->wants[--waiter->nr_wants];
 
+		omega_pause(waiter->nr_wants);
 		if (queue->wants[want->link] == want)
 			queue->wants[want->link] =
 				list_empty(&want->node) ? NULL : list_next_entry(want, node);
@@ -225,6 +226,7 @@ static void choose_paths(struct omega_fabric *fabric, struct omega_waiter *waite
 
 	for (u32 i = 0, fanout, path; i < claim->count; i += fanout) {
 		fanout = omega_request_fanout(claim->requests + i, claim->count - i);
+		omega_pause(i);
 		path = lowest_healthy(fabric, claim->requests + i, fanout);
 		if (path == OMEGA_NONE) {
 			omega_try_request(fabric, claim->owner, claim->requests + i, fanout,
@@ -290,9 +292,10 @@ void omega_queue_serve(struct omega_fabric *fabric) __must_hold(fabric->stage)
 {
 	struct omega_queue *queue = fabric->queue;
 
-	while (queue->due) {
+	for (u32 served = 0; queue && queue->due; served++) {
 		struct omega_waiter *waiter = queue->due;
 
+		omega_pause(served);
 		queue->due = merge(waiter->children[0], waiter->children[1]);
 		waiter->due = false;
 		if (!waiter->nr_wants)
@@ -304,6 +307,8 @@ void omega_queue_serve(struct omega_fabric *fabric) __must_hold(fabric->stage)
 
 void omega_queue_note_release(struct omega_fabric *fabric, u32 src) __must_hold(fabric->stage)
 {
+	if (!omega_has_waiters(fabric))
+		return;
 	make_all_due(fabric->queue, &fabric->queue->blocks[src]);
 	make_all_due(fabric->queue, &fabric->queue->tangled);
 }
@@ -339,7 +344,7 @@ void omega_queue_join(struct omega_fabric *fabric, struct omega_waiter *waiter, 
 {
 	struct list_head *before;
 
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	waiter->ticket = ticket_for(fabric->queue, &waiter->claim, now);
 	waiter->polite = now < waiter->ticket + OMEGA_POLITE_NS;
 	before = fabric->waiters.prev;
@@ -358,19 +363,19 @@ void omega_queue_join(struct omega_fabric *fabric, struct omega_waiter *waiter, 
 		if (waiter->ticket >= now)
 			fabric->stage[omega_guardian(level)].waited++;
 	}
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 }
 
 /* From now on, only circuits are in its way. */
 void omega_queue_insist(struct omega_fabric *fabric, struct omega_waiter *waiter)
 {
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	waiter->polite = false;
 	if (!waiter->answered) {
 		make_due(fabric->queue, waiter);
 		omega_queue_serve(fabric);
 	}
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 }
 
 /* Ends every wait. One that has no answer yet gets one now with @answer, or else never. */
@@ -379,7 +384,7 @@ void omega_queue_leave(struct omega_fabric *fabric, struct omega_waiter *waiter,
 {
 	const struct omega_claim *claim = &waiter->claim;
 
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	if (waiter->joined)
 		fabric->wait_ns += now - waiter->joined;
 	if (!waiter->answered && answer) {
@@ -391,5 +396,5 @@ void omega_queue_leave(struct omega_fabric *fabric, struct omega_waiter *waiter,
 		};
 	}
 	omega_queue_serve(fabric);
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 }

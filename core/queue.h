@@ -14,13 +14,13 @@ void omega_waiter_free(const struct omega_fabric *fabric, struct omega_waiter *w
 		       struct omega_budget *budget);
 void omega_queue_free(struct omega_fabric *fabric);
 
-/* These take the stage locks. */
+/* These close the gate. */
 void omega_queue_join(struct omega_fabric *fabric, struct omega_waiter *waiter, u64 now);
 void omega_queue_insist(struct omega_fabric *fabric, struct omega_waiter *waiter);
 void omega_queue_leave(struct omega_fabric *fabric, struct omega_waiter *waiter, bool answer,
 		       u64 now);
 
-/* These need them all, and a fabric that has waiters. */
+/* These need it closed. */
 void omega_queue_note_release(struct omega_fabric *fabric, u32 src);
 void omega_queue_note_faults(struct omega_fabric *fabric);
 void omega_queue_serve(struct omega_fabric *fabric);

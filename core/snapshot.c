@@ -32,11 +32,11 @@ static void view_level(const struct omega_fabric *fabric, u32 level, struct omeg
 {
 	const struct omega_geometry *geo = &fabric->geo;
 
-	lockdep_assert_held(&fabric->stage[omega_guardian(level)].lock);
 	for (u32 link = level << geo->port_bits; omega_link_level(geo, link) == level; link++) {
 		const u32 holder = fabric->holder[link];
 		const u64 inputs = (u64)(holder - 1) << geo->port_bits;
 
+		omega_pause(link);
 		links[link] = (struct omega_link_state) {
 			.granted = fabric->granted[link],
 			.blocked = fabric->blocked[link],
@@ -47,11 +47,10 @@ static void view_level(const struct omega_fabric *fabric, u32 level, struct omeg
 	}
 }
 
-/* Goes through hand over hand like any other caller, and so sees one instant. */
 void omega_fabric_snapshot(struct omega_fabric *fabric, const struct omega_owner *owner,
 			   struct omega_view *view)
 {
-	omega_lock_stage(fabric, 0);
+	omega_close_gate(fabric);
 	view_counters(fabric, &view->counters);
 	view->waited = 0;
 	view->wait_ns = fabric->wait_ns;
@@ -72,6 +71,6 @@ void omega_fabric_snapshot(struct omega_fabric *fabric, const struct omega_owner
 			};
 		if (view->links)
 			view_level(fabric, stage + 1, view->links);
-		omega_hand_over(fabric, stage);
 	}
+	omega_open_gate(fabric);
 }

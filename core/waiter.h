@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * A fabric's waiters, as data. All of it changes under all the stage locks, so any
- * one is enough to read it. core/queue.c has the rules.
+ * A fabric's waiters, as data. All of it changes behind the gate, so any one
+ * stage lock is enough to read it. core/queue.c has the rules.
  */
 #ifndef OMEGA_WAITER_H
 #define OMEGA_WAITER_H
@@ -39,7 +39,7 @@ struct omega_obstacle {
 /**
  * struct omega_waiter - a claim that waits, its arrays following in one block
  * @claim: what it asks for
- * @wake: called under the stage locks, once it is answered
+ * @wake: called behind the gate, once it is answered
  * @sleeper: the argument of @wake
  * @ticket: when it first asked, in nanoseconds; no two are the same
  * @joined: when it joined the queue, if it then had to wait; otherwise 0
@@ -78,7 +78,7 @@ struct omega_waiter {
  * struct omega_queue - the index of a fabric's waiters, made when the first one comes
  * @last_ticket: the latest given out
  * @due: a heap of the waiters to look at again, with the oldest on top; it is
- *	empty whenever the locks are free
+ *	empty whenever the gate is open
  * @tangled: obstacles of sets that are in their own way. Any release may let a
  *	member take another path.
  * @wants: for each link, its oldest want

@@ -57,11 +57,11 @@ int omega_file_attach(struct omega_file *file, struct omega_instance *instance)
 	if (IS_ERR(instance))
 		return PTR_ERR(instance);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	err = omega_client_attach(&file->client, &instance->fabric);
 	if (!err)
 		list_add_tail(&file->node, &instance->files);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	if (err)
 		omega_instance_put(instance);
 	return err;
@@ -71,9 +71,9 @@ void omega_file_detach(struct omega_file *file)
 {
 	struct omega_instance *instance = omega_file_instance(file);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	list_del(&file->node);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	omega_instance_put(instance);
 }
 

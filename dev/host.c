@@ -36,7 +36,7 @@ void *omega_host_sleeper(void)
 	return current;
 }
 
-/* The task cannot end meanwhile: it takes the stage locks before it goes on. */
+/* The task cannot end meanwhile: it closes the gate before it goes on. */
 void omega_host_wake(void *sleeper)
 {
 	wake_up_process(sleeper);
@@ -107,11 +107,11 @@ void omega_host_faulted(struct omega_client *client, u32 flags, const struct ome
 	trace_faults(instance->name, flags, faults, count);
 	omega_net_changed(instance);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	WRITE_ONCE(instance->fault_changes, instance->fault_changes + 1);
 	list_for_each_entry(file, &instance->files, node) {
 		omega_turns_retry(&file->sender);
 		omega_wake(&file->writers);
 	}
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 }

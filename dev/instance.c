@@ -47,7 +47,7 @@ struct omega_instance *omega_instance_new(const struct omega_geometry *geo,
 		kref_get(&account->refs);
 	instance->budget.limit = OMEGA_FILE_BYTES;
 	instance->budget.parent = budget_of(account);
-	spin_lock_init(&instance->lock);
+	mutex_init(&instance->lock);
 	INIT_LIST_HEAD(&instance->files);
 	omega_flights_init(&instance->post);
 	omega_fabric_init(&instance->fabric, geo, &instance->budget);

@@ -26,7 +26,7 @@
  * @groups: the files in that
  * @lock: guards @files, @fault_changes and @post, with all listeners, senders
  *	and turns. One lock for all is what lets a multicast be queued everywhere or
- *	nowhere; no byte is copied under it. Stage locks nest inside it.
+ *	nowhere; no byte is copied under it. The gate and stage locks nest inside it.
  * @files: those that use it
  * @fault_changes: how often its faults have been set
  * @post: its messages
@@ -45,7 +45,7 @@ struct omega_instance {
 	struct device *device;
 	const struct attribute_group *groups[2 + OMEGA_MAX_STAGES + 1];
 
-	spinlock_t lock;	/* see above */
+	struct mutex lock;	/* see above */
 	struct list_head files;
 	u32 fault_changes;
 	struct omega_post post;

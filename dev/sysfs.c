@@ -80,9 +80,9 @@ static ssize_t total_show(struct device *dev, struct device_attribute *attr, cha
 	const u64 *total = (const void *)&instance->post + index_of(attr);
 	u64 value;
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	value = *total;
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return sysfs_emit(buf, "%llu\n", value);
 }
 

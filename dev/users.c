@@ -15,7 +15,7 @@
  * @instance: the fabric
  * @only: NULL, or the one file that matters
  * @ns: the pid namespace of whoever asks
- * @note: is told of each use, under spinlocks
+ * @note: is told of each use, while nothing changes
  * @total: uses so far
  * @room: for a list, its size
  * @users: for a list
@@ -41,6 +41,7 @@ static void count_use(struct census *census, struct omega_file *file, struct ome
 {
 	if (census->only && census->only != file)
 		return;
+	omega_pause(census->total);
 	user.pid = omega_file_pid(file, census->ns);
 	census->note(census, &user);
 	census->total++;
@@ -65,7 +66,7 @@ static void count_fabric(struct census *census)
 	const struct omega_fault_set *set;
 	const struct omega_waiter *waiter;
 
-	omega_lock_all(fabric);
+	omega_close_gate(fabric);
 	for (u32 first = 0; first < fabric->geo.network.ports; first += 64) {
 		for (u64 bits = fabric->sending[first / 64]; bits; bits &= bits - 1) {
 			const u32 src = first + __ffs64(bits);
@@ -81,7 +82,7 @@ static void count_fabric(struct census *census)
 		if (set->owner)
 			count_use(census, set->owner->file,
 				  use(OMEGA_USER_FAULTS, OMEGA_NONE, OMEGA_NONE, set->count));
-	omega_unlock_all(fabric);
+	omega_open_gate(fabric);
 }
 
 static void count_messages(struct census *census, struct omega_file *file)
@@ -123,11 +124,11 @@ int omega_host_users(struct omega_client *client, union omega_arg *arg)
 	if (IS_ERR(census.users))
 		return PTR_ERR(census.users);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	count_fabric(&census);
 	list_for_each_entry(file, &instance->files, node)
 		count_messages(&census, file);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 
 	memset(list->stage_waited, 0, sizeof(list->stage_waited));
 	omega_fabric_snapshot(client->fabric, NULL, &view);
@@ -193,8 +194,8 @@ void omega_show_fdinfo(struct seq_file *seq, struct file *filp)
 	seq_printf(seq, "fabric:\t%s\nprocess:\t%d\n", census.instance->name,
 		   omega_file_pid(file, census.ns));
 
-	spin_lock(&census.instance->lock);
+	mutex_lock(&census.instance->lock);
 	count_fabric(&census);
 	count_messages(&census, file);
-	spin_unlock(&census.instance->lock);
+	mutex_unlock(&census.instance->lock);
 }

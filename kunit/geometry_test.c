@@ -14,7 +14,7 @@ static void textbook_route(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, omega_route_dest_tag(&geo, route), 0b010);
 	KUNIT_EXPECT_EQ(test, omega_route_xor_tag(&geo, route), 0b011);
 	for (u32 stage = 0; stage < 3; stage++)
-		KUNIT_EXPECT_EQ(test, omega_route_row(&geo, route, stage), rows[stage]);
+		KUNIT_EXPECT_EQ(test, omega_route_line(&geo, route, stage + 1) / 2, rows[stage]);
 }
 
 static void compare_route(struct kunit *test, const struct omega_geometry *geo,
@@ -37,7 +37,6 @@ static void compare_route(struct kunit *test, const struct omega_geometry *geo,
 		const u32 *shuffle = wiring->shuffle[stage];
 
 		KUNIT_ASSERT_EQ(test, omega_route_link(geo, route, stage + 1), link);
-		KUNIT_ASSERT_EQ(test, omega_route_row(geo, route, stage), walk.row[stage]);
 		KUNIT_ASSERT_EQ(test, omega_route_input(geo, route, stage), walk.in[stage]);
 		KUNIT_ASSERT_EQ(test, omega_route_output(geo, route, stage), walk.out[stage]);
 		KUNIT_ASSERT_EQ(test, omega_shuffle(geo, stage, line), shuffle[line]);

@@ -62,17 +62,17 @@ static void land_all(struct omega_instance *instance, ktime_t now)
 	struct omega_post *post = &instance->post;
 	struct omega_message *message;
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	while ((message = message_of(rb_first_cached(&post->flights))) && message->due <= now) {
 		land(instance, message);
-		spin_unlock(&instance->lock);
+		mutex_unlock(&instance->lock);
 		omega_message_put(message);
 		cond_resched();
-		spin_lock(&instance->lock);
+		mutex_lock(&instance->lock);
 	}
 	if (message)
 		hrtimer_start(&post->timer, message->due, HRTIMER_MODE_ABS);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 }
 
 static void land_due(struct work_struct *work)

@@ -29,7 +29,7 @@ int omega_host_listen(struct omega_client *client, union omega_arg *arg)
 		return -ERANGE;
 	port = &instance->post.ports[array_index_nospec(arg->listen.port, ports)];
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	if (listener->port != OMEGA_NONE) {
 		err = -EISCONN;
 	} else if (port->listener) {
@@ -40,7 +40,7 @@ int omega_host_listen(struct omega_client *client, union omega_arg *arg)
 		/* Pairs with the load in omega_listener_receive(). */
 		smp_store_release(&listener->port, arg->listen.port);
 	}
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return err;
 }
 
@@ -113,6 +113,7 @@ static void follow_stream(struct omega_listener *listener, const struct omega_me
 void omega_listeners_queue(struct omega_message *message)
 {
 	struct omega_instance *instance = omega_file_instance(message->from);
+	struct omega_sender *sender = &message->from->sender;
 
 	lockdep_assert_held(&instance->lock);
 	for (u32 i = 0; i < message->fanout; i++) {
@@ -124,7 +125,7 @@ void omega_listeners_queue(struct omega_message *message)
 			list_add_tail(&message->deliveries[i].node, &listener->queue);
 			listener->length++;
 			listener->weight += omega_message_weight(message);
-			message->from->sender.unread++;
+			WRITE_ONCE(sender->unread, sender->unread + 1);
 			instance->post.messages++;
 			instance->post.bytes += message->length;
 			trace_omega_message(instance->name, message->src, listener->port,
@@ -144,7 +145,8 @@ static void dequeue(struct omega_listener *listener, struct omega_delivery *deli
 	list_del(&delivery->node);
 	listener->length--;
 	listener->weight -= omega_message_weight(delivery->message);
-	if (!--sender->unread)
+	WRITE_ONCE(sender->unread, sender->unread - 1);
+	if (!sender->unread)
 		omega_wake(&sender->drainers);
 }
 
@@ -156,7 +158,7 @@ static struct omega_delivery *peek(struct omega_file *file, struct omega_receive
 	struct omega_delivery *delivery;
 
 	lockdep_assert_held(&listener->reading);
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	delivery = listener->readable ? oldest(listener) : ERR_PTR(-EAGAIN);
 	if (!delivery) {
 		delivery = ERR_PTR(-ECONNRESET);
@@ -165,7 +167,7 @@ static struct omega_delivery *peek(struct omega_file *file, struct omega_receive
 		update_readable(listener);
 		omega_line_advance(listener);
 	}
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return delivery;
 }
 
@@ -187,11 +189,11 @@ static int take_message(struct omega_file *file, struct omega_receive *receive)
 	if (copy_to_user(u64_to_user_ptr(receive->data), message->data, message->length))
 		return -EFAULT;
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	dequeue(listener, delivery);
 	update_readable(listener);
 	omega_line_advance(listener);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	omega_message_put(message);
 	return 0;
 }
@@ -234,7 +236,7 @@ void omega_listener_close(struct omega_file *file)
 	if (listener->port == OMEGA_NONE)
 		return;
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	instance->post.ports[listener->port].listener = NULL;
 	untie(listener);
 	list_for_each_entry_safe(delivery, next, &listener->queue, node) {
@@ -247,7 +249,7 @@ void omega_listener_close(struct omega_file *file)
 		list_add(&delivery->node, &dropped);
 	}
 	omega_line_dismiss(listener);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 
 	list_for_each_entry_safe(delivery, next, &dropped, node)
 		omega_message_put(delivery->message);
@@ -257,10 +259,10 @@ int omega_host_totals(struct omega_client *client, union omega_arg *arg)
 {
 	struct omega_instance *instance = omega_instance_of(client->fabric);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	arg->totals.messages = instance->post.messages;
 	arg->totals.bytes = instance->post.bytes;
 	arg->totals.dropped_bytes = instance->post.dropped_bytes;
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return 0;
 }

@@ -35,7 +35,7 @@ struct omega_port {
  * @ports: one for each port; NULL if it is private
  * @flights: messages that are on their way, by when they arrive
  * @timer: for the first of those
- * @landing: what @timer starts, since stage locks need a task
+ * @landing: what @timer starts, since the locks need a task
  * @messages: deliveries queued
  * @bytes: the bytes in those
  * @dropped_bytes: the bytes in deliveries that were never read
@@ -91,7 +91,7 @@ struct omega_listener {
  * @ready: parked ones of those that are worth trying again
  * @polls: how often poll() has looked at @ready
  * @sleepers: its calls that wait for room while they hold a circuit
- * @unread: its deliveries that are still queued
+ * @unread: its deliveries that are still queued; drainers read this without the lock
  * @dropped: its deliveries that were never read
  * @dropped_bytes: the bytes in those
  * @drainers: wait here for its messages to arrive, or to be read
@@ -102,7 +102,7 @@ struct omega_sender {
 	struct list_head ready;
 	u32 polls;
 	atomic_t sleepers;
-	u64 unread;
+	unsigned long unread;
 	u64 dropped;
 	u64 dropped_bytes;
 	wait_queue_head_t drainers;

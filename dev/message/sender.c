@@ -27,14 +27,14 @@ void omega_sender_close(struct omega_file *file)
 	struct omega_turn *turn, *next;
 	LIST_HEAD(ended);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	list_for_each_entry_safe(listener, next_listener, &sender->streams, peer_node)
 		omega_listener_break_stream(listener);
 	list_for_each_entry_safe(turn, next, &sender->turns, node) {
 		omega_turn_leave(turn);
 		list_add(&turn->node, &ended);
 	}
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 
 	list_for_each_entry_safe(turn, next, &ended, node)
 		omega_turn_free(turn);
@@ -48,10 +48,10 @@ bool omega_sender_poll(struct omega_file *file)
 
 	if (!instance)
 		return false;
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	file->sender.polls++;
 	ready = !list_empty(&file->sender.ready);
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return ready;
 }
 
@@ -116,7 +116,7 @@ static int offer(struct omega_message *message, unsigned int steps, s64 duration
 		struct omega_turn *spent = NULL, *turn;
 		int err;
 
-		spin_lock(&instance->lock);
+		mutex_lock(&instance->lock);
 		err = admit(message, &spent);
 		if (!err && steps & BOOK)
 			book(message, duration, !(steps & FLY));
@@ -124,7 +124,7 @@ static int offer(struct omega_message *message, unsigned int steps, s64 duration
 			err = omega_flight_start(message);
 		if (!err && steps & QUEUE)
 			omega_listeners_queue(message);
-		spin_unlock(&instance->lock);
+		mutex_unlock(&instance->lock);
 		omega_turn_free(spent);
 
 		if (err != -EAGAIN || message->turn)
@@ -136,19 +136,32 @@ static int offer(struct omega_message *message, unsigned int steps, s64 duration
 	}
 }
 
-/* As offer(), but a send in full waits for its turn, or for its circuit to go. */
+/* Sleeps until the turn of @message comes, its circuit goes, or a signal is pending. */
+static void await_turn(const struct omega_message *message)
+{
+	DEFINE_WAIT_FUNC(wait, woken_wake_function);
+	struct omega_file *file = message->from;
+
+	add_wait_queue(&file->writers, &wait);
+	atomic_inc(&file->sender.sleepers);
+	/* Pairs with the barrier in omega_wake(). */
+	smp_mb__after_atomic();
+	while (READ_ONCE(message->turn->refusals) && !omega_message_check(message) &&
+	       !signal_pending(current))
+		wait_woken(&wait, TASK_INTERRUPTIBLE, MAX_SCHEDULE_TIMEOUT);
+	atomic_dec(&file->sender.sleepers);
+	remove_wait_queue(&file->writers, &wait);
+}
+
+/* As offer(), but a send in full waits for its turn. */
 static int offer_in_turn(struct omega_message *message, enum omega_manner manner,
 			 unsigned int steps, s64 duration)
 {
-	struct omega_file *file = message->from;
 	int err;
 
 	while ((err = offer(message, steps, duration)) == -EAGAIN && manner == OMEGA_IN_FULL) {
-		atomic_inc(&file->sender.sleepers);
-		err = wait_event_interruptible(file->writers, !READ_ONCE(message->turn->refusals) ||
-					       omega_message_check(message));
-		atomic_dec(&file->sender.sleepers);
-		if (err || omega_yield())
+		await_turn(message);
+		if (omega_yield())
 			return -ERESTARTSYS;
 		message->ready = ktime_get();
 	}
@@ -181,12 +194,12 @@ static int send_paced(struct omega_message *message, enum omega_manner manner, s
 	if (err == -ERESTARTSYS && manner == OMEGA_IF_ROOM && !fatal_signal_pending(current))
 		err = offer(message, FLY | QUEUE, 0);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	port->returned = ktime_get();
 	/* Cancel the booking, so that a restart goes on from where this got to. */
 	if (err == -ERESTARTSYS && port->due == message->due)
 		port->due -= duration;
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return err;
 }
 
@@ -213,7 +226,7 @@ void omega_sender_finish(struct omega_message *message, int err)
 	struct omega_turn *spent = message->turn;
 
 	if (spent) {
-		spin_lock(&instance->lock);
+		mutex_lock(&instance->lock);
 		if (err == -EAGAIN || err == -ERESTARTSYS) {
 			/* Another thread may have parked one meanwhile. */
 			spent = omega_turn_unpark(message);
@@ -221,7 +234,7 @@ void omega_sender_finish(struct omega_message *message, int err)
 		}
 		if (spent)
 			omega_turn_leave(spent);
-		spin_unlock(&instance->lock);
+		mutex_unlock(&instance->lock);
 		omega_turn_free(spent);
 	}
 	omega_message_put(message);
@@ -255,19 +268,24 @@ static bool drained(struct omega_file *file, struct omega_drain *drain)
 {
 	struct omega_instance *instance = omega_file_instance(file);
 
-	spin_lock(&instance->lock);
+	mutex_lock(&instance->lock);
 	drain->unread = file->sender.unread;
 	drain->dropped = file->sender.dropped;
 	drain->dropped_bytes = file->sender.dropped_bytes;
-	spin_unlock(&instance->lock);
+	mutex_unlock(&instance->lock);
 	return !drain->unread;
 }
 
 int omega_host_drain(struct omega_client *client, union omega_arg *arg)
 {
 	struct omega_file *file = omega_file_of(client);
+	struct omega_sender *sender = &file->sender;
 
-	if (!omega_file_may_wait(file, arg->drain.flags & OMEGA_MESSAGE_DONTWAIT))
-		return drained(file, &arg->drain) ? 0 : -EAGAIN;
-	return wait_event_interruptible(file->sender.drainers, drained(file, &arg->drain));
+	while (!drained(file, &arg->drain)) {
+		if (!omega_file_may_wait(file, arg->drain.flags & OMEGA_MESSAGE_DONTWAIT))
+			return -EAGAIN;
+		if (wait_event_interruptible(sender->drainers, !READ_ONCE(sender->unread)))
+			return -ERESTARTSYS;
+	}
+	return 0;
 }

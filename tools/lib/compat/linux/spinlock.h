@@ -15,6 +15,6 @@ struct lock_class_key {
 };
 
 #define lockdep_set_class(lock, key)	((void)(key))
-#define lockdep_assert_held(lock)	((void)0)
+#define lockdep_assert(condition)	((void)0)
 
 #endif
