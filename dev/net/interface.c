@@ -30,7 +30,7 @@
  * @net: its fabric's network, which runs for as long as it is registered
  * @port: its port
  * @file: the file that it goes with
- * @node: in &omega_file.interfaces; under RTNL
+ * @node: in &omega_file.interfaces; changed under both RTNL and &omega_net.lock
  * @kept: the namespace that it keeps alive, or NULL
  */
 struct interface {
@@ -107,15 +107,15 @@ static int interface_init(struct net_device *dev)
 
 	if (interface->kept)
 		get_net(interface->kept);
-	list_add(&interface->node, &interface->file->interfaces);
 	spin_lock_bh(&net->lock);
+	list_add(&interface->node, &interface->file->interfaces);
 	rcu_assign_pointer(source->dev, dev);
 	net->hosts++;
 	spin_unlock_bh(&net->lock);
 	return 0;
 }
 
-/* Its packets go on without it. */
+/* Its packets go on without it. Once it is off the list, its file and @net may end. */
 static void interface_uninit(struct net_device *dev)
 {
 	struct interface *interface = netdev_priv(dev);
@@ -123,8 +123,8 @@ static void interface_uninit(struct net_device *dev)
 
 	if (interface->kept)
 		put_net(interface->kept);
-	list_del_init_careful(&interface->node);
 	spin_lock_bh(&net->lock);
+	list_del(&interface->node);
 	RCU_INIT_POINTER(net->sources[interface->port].dev, NULL);
 	net->hosts--;
 	spin_unlock_bh(&net->lock);
@@ -232,12 +232,16 @@ int omega_interface_add(struct omega_net *net, struct omega_file *file, struct o
 }
 
 /* All at once, as each removal waits for RCU. */
-void omega_interface_remove_all(struct omega_file *file)
+void omega_interface_remove_all(struct omega_net *net, struct omega_file *file)
 {
 	struct interface *interface;
 	LIST_HEAD(doomed);
+	bool none;
 
-	if (list_empty_careful(&file->interfaces))
+	spin_lock_bh(&net->lock);
+	none = list_empty(&file->interfaces);
+	spin_unlock_bh(&net->lock);
+	if (none)
 		return;
 
 	rtnl_lock();

@@ -3,6 +3,7 @@
 #include <linux/kthread.h>
 #include <linux/nsproxy.h>
 
+#include "core/stages.h"
 #include "dev/file.h"
 #include "dev/instance.h"
 #include "dev/net/net.h"
@@ -207,7 +208,7 @@ void omega_net_close(struct omega_file *file)
 	if (!net)
 		return;
 	mutex_lock(&net->setup);
-	omega_interface_remove_all(file);
+	omega_interface_remove_all(net, file);
 	stop_network_if_unused(net);
 	mutex_unlock(&net->setup);
 }
@@ -249,25 +250,23 @@ struct omega_net_counters omega_net_counters(struct omega_instance *instance)
 	return counters;
 }
 
+/* Hosts go on sending meanwhile, so the totals, which are read last, may be ahead of the ports. */
 static void read_counters(struct omega_net *net, struct omega_traffic *traffic,
 			  struct omega_port_traffic *ports)
 	__must_hold(&net->stepping)
 {
+	u64 injected = 0;
+
+	for (u32 port = 0; net->sources && port < net->ports; port++) {
+		injected += omega_source_read(net, port, ports ? &ports[port] : NULL);
+		omega_pause(port);
+	}
+
 	spin_lock_bh(&net->lock);
 	traffic->hosts = net->hosts;
 	traffic->packets = net->packets;
+	traffic->packets.inside = net->queued + injected;
 	memcpy(traffic->losses, net->losses, sizeof(net->losses));
-	for (u32 port = 0; net->sources && port < net->ports; port++) {
-		const struct omega_source *source = &net->sources[port];
-		const u32 inside = omega_source_inside(source);
-
-		traffic->packets.inside += inside;
-		if (ports) {
-			ports[port] = source->traffic;
-			ports[port].from.inside = inside;
-			ports[port].flags = rcu_access_pointer(source->dev) ? OMEGA_PORT_HOST : 0;
-		}
-	}
 	spin_unlock_bh(&net->lock);
 }
 
@@ -282,8 +281,10 @@ static void read_traffic(struct omega_net *net, struct omega_traffic *traffic,
 	traffic->lag_mbps = net->lag.mbps;
 	if (net->sources) {
 		traffic->cycles = omega_sim_now(net->sim);
-		for (u32 link = 0; queues && link < net->instance->fabric.geo.links; link++)
+		for (u32 link = 0; queues && link < net->instance->fabric.geo.links; link++) {
 			queues[link] = omega_sim_occupancy(net->sim, link);
+			omega_pause(link);
+		}
 	}
 	mutex_unlock(&net->stepping);
 	mutex_unlock(&net->setup);

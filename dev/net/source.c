@@ -4,6 +4,7 @@
 #include <net/sch_generic.h>
 
 #include "dev/net/state.h"
+#include "omega_fabric.h"
 #include "sim/step.h"
 
 /* Unsent packets that fill a source, if its interface has a qdisc to keep the rest. */
@@ -50,18 +51,41 @@ void omega_source_init(struct omega_source *source)
 }
 
 /* Counted from the lists, so that a packet which went astray would show. */
-u32 omega_source_inside(const struct omega_source *source)
+static u32 count_injected(const struct omega_source *source)
 {
-	return skb_queue_len(&source->queued) + skb_queue_len(&source->leaving) +
-	       skb_queue_len(&source->crossing);
+	return skb_queue_len(&source->leaving) + skb_queue_len(&source->crossing);
+}
+
+/* Fills in @traffic, unless it is NULL. Returns how many of the port's packets are injected. */
+u32 omega_source_read(struct omega_net *net, u32 port, struct omega_port_traffic *traffic)
+{
+	const struct omega_source *source = &net->sources[port];
+	const u32 injected = count_injected(source);
+
+	lockdep_assert_held(&net->stepping);
+	if (traffic) {
+		spin_lock_bh(&net->lock);
+		*traffic = source->traffic;
+		traffic->from.inside = skb_queue_len(&source->queued) + injected;
+		traffic->flags = dev_of(net, source) ? OMEGA_PORT_HOST : 0;
+		spin_unlock_bh(&net->lock);
+	}
+	return injected;
+}
+
+static void count_losses(struct omega_net *net, struct omega_source *source, enum omega_loss loss,
+			 u32 count)
+	__must_hold(&net->lock)
+{
+	source->traffic.from.dropped += count;
+	net->packets.dropped += count;
+	net->losses[loss] += count;
 }
 
 static void count_loss(struct omega_net *net, struct omega_source *source, enum omega_loss loss)
 	__must_hold(&net->lock)
 {
-	source->traffic.from.dropped++;
-	net->packets.dropped++;
-	net->losses[loss]++;
+	count_losses(net, source, loss, 1);
 }
 
 static void count_delivery(struct omega_packets *packets, u32 bytes, u32 cells)
@@ -98,14 +122,14 @@ static void reschedule(struct omega_net *net, struct omega_source *source)
 }
 
 /*
- * What the thread itself makes a host send, such as TCP's answer to a delivery,
- * belongs to the cycle that caused it, however late that cycle was run. So a late
- * thread costs a flow no link time.
+ * What a delivery makes a host send, such as TCP's answer, belongs to the cycle that
+ * caused it, however late that cycle was run. So a late thread costs a flow no link
+ * time. Any softirq may run on the thread's stack, so @current alone does not tell.
  */
 static void enqueue(struct omega_net *net, struct omega_source *source, struct sk_buff *skb)
 	__must_hold(&net->lock)
 {
-	if (current == net->thread && !net->alarm_ns) {
+	if (current == net->thread && READ_ONCE(net->delivering)) {
 		source->prompt = true;
 	} else {
 		packet_of(skb)->sent_ns = ktime_get_ns();
@@ -113,6 +137,7 @@ static void enqueue(struct omega_net *net, struct omega_source *source, struct s
 	}
 	__skb_queue_tail(&source->queued, skb);
 	source->unsent++;
+	net->queued++;
 	net->news = true;
 	reschedule(net, source);
 }
@@ -130,6 +155,8 @@ void omega_source_send(struct omega_net *net, u32 src, u32 dst, struct sk_buff *
 	struct net_device *dev = skb->dev;
 	struct netdev_queue *queue = netdev_get_tx_queue(dev, 0);
 	const bool has_qdisc = rcu_dereference_bh(queue->qdisc)->enqueue;
+	/* Some senders use their pages again as soon as the packet has left its source. */
+	const bool no_memory = skb_orphan_frags(skb, GFP_ATOMIC);
 
 	*packet_of(skb) = (struct packet) { .src = src, .dst = dst };
 	/* It may outlive the interface. */
@@ -138,7 +165,8 @@ void omega_source_send(struct omega_net *net, u32 src, u32 dst, struct sk_buff *
 	spin_lock(&net->lock);
 	source->traffic.from.sent++;
 	net->packets.sent++;
-	if (dst == OMEGA_NONE || source->unsent >= max_t(u32, READ_ONCE(dev->tx_queue_len), RING)) {
+	if (dst == OMEGA_NONE || no_memory ||
+	    source->unsent >= max_t(u32, READ_ONCE(dev->tx_queue_len), RING)) {
 		count_loss(net, source,
 			   dst == OMEGA_NONE ? OMEGA_LOSS_UNROUTABLE : OMEGA_LOSS_OVERFLOW);
 		dev->stats.tx_dropped++;
@@ -154,10 +182,23 @@ void omega_source_send(struct omega_net *net, u32 src, u32 dst, struct sk_buff *
 	spin_unlock(&net->lock);
 }
 
-static void inject_due(struct omega_net *net, struct omega_source *source, u64 ns)
+static void count_sent(struct omega_net *net, struct omega_source *source, u32 count)
 	__must_hold(&net->lock)
 {
-	while (next_due(source) <= ns) {
+	struct net_device *dev = dev_of(net, source);
+
+	source->unsent -= count;
+	if (dev && netif_queue_stopped(dev) && source->unsent < RING)
+		netif_wake_queue(dev);
+}
+
+/* Takes up to @most packets that were sent by @ns. Returns how many. */
+static u32 inject_due(struct omega_net *net, struct omega_source *source, u64 ns, u32 most)
+	__must_hold(&net->lock)
+{
+	u32 taken;
+
+	for (taken = 0; taken < most && next_due(source) <= ns; taken++) {
 		struct sk_buff *skb = __skb_dequeue(&source->queued);
 		const struct packet *packet = packet_of(skb);
 
@@ -165,7 +206,7 @@ static void inject_due(struct omega_net *net, struct omega_source *source, u64 n
 		if (omega_sim_inject(net->sim, packet->src, packet->dst, cells_of(net, skb),
 				     (unsigned long)skb)) {
 			count_loss(net, source, OMEGA_LOSS_OVERFLOW);
-			source->unsent--;
+			count_sent(net, source, 1);
 			dev_kfree_skb_irq(skb);
 			continue;
 		}
@@ -174,19 +215,29 @@ static void inject_due(struct omega_net *net, struct omega_source *source, u64 n
 	}
 	if (skb_queue_empty(&source->queued))
 		source->prompt = false;
+	net->queued -= taken;
 	reschedule(net, source);
+	return taken;
 }
 
 /* Injects the packets that were sent by @ns. Returns when the next one was. */
 u64 omega_sources_inject(struct omega_net *net, u64 ns)
 {
 	struct timerqueue_node *first;
+	u32 left = OMEGA_CHUNK;
 	u64 next;
 
 	lockdep_assert_held(&net->stepping);
 	spin_lock_bh(&net->lock);
-	while ((first = timerqueue_getnext(&net->due)) && first->expires <= ns)
-		inject_due(net, container_of(first, struct omega_source, due), ns);
+	while ((first = timerqueue_getnext(&net->due)) && first->expires <= ns) {
+		left -= inject_due(net, container_of(first, struct omega_source, due), ns, left);
+		if (!left) {
+			spin_unlock_bh(&net->lock);
+			cond_resched();
+			left = OMEGA_CHUNK;
+			spin_lock_bh(&net->lock);
+		}
+	}
 	next = first ? first->expires : OMEGA_NET_NEVER;
 	net->news = false;
 	spin_unlock_bh(&net->lock);
@@ -266,24 +317,21 @@ void omega_source_arrive(struct omega_net *net, const struct omega_sim_arrival *
 	struct packet *packet = packet_of(skb);
 	struct omega_source *source = &net->sources[packet->src];
 	struct sk_buff_head ended;
-	struct net_device *dev;
 	u32 sent;
 
 	lockdep_assert_held(&net->stepping);
 	__skb_queue_head_init(&ended);
 	packet->fate = arrival->delivery.fate;
 
+	WRITE_ONCE(net->delivering, true);
 	/* An interface that is seen under RCU stays until the end. */
 	rcu_read_lock_bh();
 	sent = complete_sent(net, source, packet);
 
 	spin_lock(&net->lock);
-	source->unsent -= sent;
+	count_sent(net, source, sent);
 	take_in_order(net, source, packet->dst, &ended);
 	reschedule(net, source);
-	dev = dev_of(net, source);
-	if (dev && netif_queue_stopped(dev) && source->unsent < RING)
-		netif_wake_queue(dev);
 	spin_unlock(&net->lock);
 
 	while ((skb = __skb_dequeue(&ended))) {
@@ -292,15 +340,18 @@ void omega_source_arrive(struct omega_net *net, const struct omega_sim_arrival *
 		else
 			kfree_skb(skb);
 	}
+	/* The softirqs that run now send what TCP or a qdisc has held back. */
 	rcu_read_unlock_bh();
+	WRITE_ONCE(net->delivering, false);
 }
 
 /* Drops all that is inside, once there is neither an interface nor a thread. */
 void omega_source_purge(struct omega_net *net, struct omega_source *source)
 {
 	spin_lock_bh(&net->lock);
-	for (u32 inside = omega_source_inside(source); inside; inside--)
-		count_loss(net, source, OMEGA_LOSS_NO_HOST);
+	count_losses(net, source, OMEGA_LOSS_NO_HOST,
+		     skb_queue_len(&source->queued) + count_injected(source));
+	net->queued -= skb_queue_len(&source->queued);
 	spin_unlock_bh(&net->lock);
 
 	__skb_queue_purge(&source->queued);

@@ -66,13 +66,15 @@ struct omega_source {
  * @setup: held to start and stop the network, and to keep it from stopping
  * @rules: those in force; all zero while the network is stopped
  * @sources: for each port; NULL while the network is stopped
- * @stepping: held by the thread while it runs cycles. It guards the next three.
+ * @stepping: held by the thread while it runs cycles. It guards the next four.
  * @sim: the network
  * @clock: ties its cycles to the time
  * @lag: how late those have been run
+ * @delivering: the thread is handing packets to their hosts
  * @lock: guards all that follows; taken in softirq
  * @thread: NULL while the network is stopped
  * @due: sources, by when the first of their queued packets was sent
+ * @queued: packets in their queues
  * @alarm_ns: when the thread will wake by itself, or 0 if it is awake
  * @news: a packet has been sent since the thread last looked
  * @changed: circuits, faults or the rate have changed since then
@@ -92,10 +94,12 @@ struct omega_net {
 	struct sim *sim;
 	struct omega_clock clock;
 	struct omega_lag lag;
+	bool delivering;
 
 	spinlock_t lock;	/* see above */
 	struct task_struct *thread;
 	struct timerqueue_head due;
+	u64 queued;
 	u64 alarm_ns;
 	bool news;
 	bool changed;
@@ -107,7 +111,7 @@ struct omega_net {
 /* interface.c */
 int omega_interface_add(struct omega_net *net, struct omega_file *file,
 			struct omega_attach *attach);
-void omega_interface_remove_all(struct omega_file *file);
+void omega_interface_remove_all(struct omega_net *net, struct omega_file *file);
 int omega_interface_locate(struct omega_net *net, struct omega_locate *locate);
 
 /* source.c */
@@ -116,7 +120,7 @@ void omega_source_send(struct omega_net *net, u32 src, u32 dst, struct sk_buff *
 u64 omega_sources_inject(struct omega_net *net, u64 ns);
 void omega_source_arrive(struct omega_net *net, const struct omega_sim_arrival *arrival);
 void omega_source_purge(struct omega_net *net, struct omega_source *source);
-u32 omega_source_inside(const struct omega_source *source);
+u32 omega_source_read(struct omega_net *net, u32 port, struct omega_port_traffic *traffic);
 
 /* thread.c */
 int omega_net_thread(void *data);

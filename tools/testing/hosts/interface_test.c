@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include <linux/rtnetlink.h>
+
 #include "rig.h"
 
 #define NOBODY	65534
@@ -122,6 +124,29 @@ TEST(an_interface_goes_with_its_namespace_unless_it_keeps_it)
 	kept = omega_locate(session, 0);
 	CHECK_EQ(fcntl(kept, F_GETFD), FD_CLOEXEC);
 	CHECK(!setns(kept, CLONE_NEWNET) && if_nametoindex("kept"));
+}
+
+/* The kernel deletes an interface under RTNL alone, and tells of it just before it is gone. */
+TEST(a_file_may_close_while_its_last_interface_is_deleted)
+{
+	const struct sockaddr_nl news = { AF_NETLINK, .nl_groups = 1 << (RTNLGRP_IPV4_NETCONF - 1) };
+
+	for (int round = 0; round < 10; round++) {
+		struct omega *session = new_fabric(2);
+		const int listener = socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
+		const char *fabric = strdupa(omega_name(session));
+		struct nlmsghdr message;
+
+		CHECK(omega_attach(session, 0, NULL, NULL, 0) > 0);
+		CHECK(!bind(listener, (const struct sockaddr *)&news, sizeof(news)));
+		shell("ip link del omega0 &");
+		CHECK_EQ(recv(listener, &message, sizeof(message), 0), sizeof(message));
+		CHECK_EQ(message.nlmsg_type, RTM_DELNETCONF);
+		usleep(round * 100);
+		omega_close(session);
+		CHECK_EQ(rig_thread(fabric), 0);
+		close(listener);
+	}
 }
 
 SLOW_TEST(a_fabric_has_1024_hosts_at_most, 600)

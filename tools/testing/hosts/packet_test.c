@@ -5,9 +5,12 @@
  */
 #include <net/ethernet.h>
 #include <netinet/ip6.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include <linux/if_packet.h>
 #include <linux/sockios.h>
 
 #include "rig.h"
@@ -101,6 +104,36 @@ TEST(a_packet_takes_its_cycles_and_no_less_time)
 	rig_send(rig, 1, 2, (cells - 1) * cell + 1);
 	CHECK_EQ(rig_drain(rig, 0).cycles, stages + cells);
 	CHECK(seconds_now() - start >= (stages + cells) * cycle_us / 1e6);
+}
+
+/* netem sends from a timer's softirq, here often on top of the thread that it has just woken. */
+TEST(packets_that_interrupt_the_thread_take_no_less_time)
+{
+	const uint32_t cell = 1000, cycles = 2, cycle_us = cell * 8, delay_us = 20000;
+	struct rig *rig = rig_new(NETWORK(2, 2, 0, 0), RULES(cell, .buffer = 4), 1);
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(0, &cpus);
+	CHECK(!sched_setaffinity(0, sizeof(cpus), &cpus));
+	CHECK(!sched_setaffinity(rig_thread(omega_name(rig->session)), sizeof(cpus), &cpus));
+
+	for (uint32_t gap_us = 10; gap_us < 400; gap_us += gap_us / 5) {
+		const uint64_t before = rig_traffic(rig).packets.delivered;
+		double start;
+
+		shell("tc qdisc replace dev omega0 root netem delay %uus rate %zubit", delay_us,
+		      SMALL * 8 * 1000000 / gap_us);
+		start = seconds_now();
+		for (int i = 0; i < 12; i++)
+			rig_send(rig, 0, 1, SMALL);
+		usleep(delay_us + cycle_us);
+		while (rig_traffic(rig).packets.delivered == before)
+			usleep(1000);
+		CHECK(seconds_now() - start >= (delay_us + cycles * cycle_us) / 1e6);
+		while (rig_traffic(rig).packets.delivered < before + 12)
+			usleep(2000);
+	}
 }
 
 TEST(a_new_rate_takes_effect_under_way)
@@ -226,6 +259,34 @@ TEST(a_circuit_stalls_packets_at_no_cost_and_loses_none)
 	check_thread_sleeps(rig);
 }
 
+TEST(a_packet_that_waits_keeps_no_page_of_its_senders_ring)
+{
+	struct rig *rig = rig_new(NETWORK(2, 2, 0, 0), buffered, 100);
+	const struct sockaddr_ll to = { AF_PACKET, htons(ETH_P_IP), .sll_ifindex = rig->index[0] };
+	const struct tpacket_req ring = { getpagesize(), 1, getpagesize(), 1 };
+	const int fd = socket(AF_PACKET, SOCK_DGRAM, 0);
+	struct rig_packet packet;
+	struct tpacket_hdr *frame;
+	void *bytes;
+
+	CHECK(!setsockopt(fd, SOL_PACKET, PACKET_TX_RING, &ring, sizeof(ring)));
+	frame = mmap(NULL, ring.tp_block_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	CHECK(frame != MAP_FAILED);
+	bytes = (char *)frame + TPACKET_HDRLEN - sizeof(to);
+	rig_send(rig, 0, 1, RIG_MTU);
+	CHECK_EQ(recv(rig->receiver, bytes, RIG_MTU, 0), RIG_MTU);
+
+	hold_all(rig);
+	frame->tp_len = RIG_MTU;
+	frame->tp_status = TP_STATUS_SEND_REQUEST;
+	CHECK_EQ(sendto(fd, NULL, 0, MSG_DONTWAIT, (const struct sockaddr *)&to, sizeof(to)),
+		 RIG_MTU);
+	memset(bytes, 0, RIG_MTU);
+	CHECK(!omega_release_all(rig->session));
+	rig_drain(rig, 0);
+	CHECK(rig_receive(rig, &packet));
+}
+
 TEST(a_fault_drops_packets_even_those_that_wait)
 {
 	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), buffered, 100);
@@ -313,6 +374,30 @@ TEST(a_source_is_bounded_and_stops_a_qdisc)
 		traffic = rig_drain(rig, 0);
 	while (traffic.packets.sent < 160);
 	CHECK_EQ(receive_in_order(rig, true), 130);
+}
+
+/* A cycle lasts half a second, so more are due in one than the thread injects without a pause. */
+TEST(many_packets_set_out_at_once_and_are_counted_while_hosts_send)
+{
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), RULES(65536, .buffer = 4), 1);
+	const uint32_t count = 3000;
+	pid_t sender;
+
+	hold_all(rig);
+	sender = spawn();
+	if (!sender) {
+		for (uint32_t i = 0; i < count; i++)
+			rig_send(rig, i % 8, i % 3, SMALL);
+		_exit(0);
+	}
+	while (rig_traffic(rig).packets.inside < count)
+		;
+	kill_and_reap(sender);
+
+	rig_set_rate(rig, 0);
+	CHECK(!omega_release_all(rig->session));
+	rig_drain(rig, 0);
+	CHECK_EQ(receive_in_order(rig, true), count);
 }
 
 /* No CPU runs 8 cycles in a nanosecond. */
