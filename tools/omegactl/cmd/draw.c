@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "fabric/rewire.h"
+#include "fabric/claim.h"
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/requests.h"
@@ -108,7 +108,7 @@ static void observe(struct scene *scene)
 	do {
 		free(scene->answers);
 		if (scene->list.count)
-			scene->answers = rewired_claim(target, &scene->list, false);
+			scene->answers = claim(target, &scene->list, false, 0);
 		failed = omega_snapshot(target->session, NULL, NULL, scene->circuits, scene->links);
 	} while (failed && target_fall_back(target));
 	if (failed || omega_release_all(target->session))
@@ -258,7 +258,7 @@ int cmd_draw(int argc, char **argv)
 	int status = STATUS_DONE;
 
 	parse_arguments(&draw_argp, argc, argv, &options);
-	rewired_open(&scene.target, &options.network, TARGET_EITHER);
+	target_open(&scene.target, &options.network, TARGET_EITHER);
 	requests_load(&scene.list, &options.requests, scene.target.wiring, false);
 	if (options.question)
 		check_question(&scene);

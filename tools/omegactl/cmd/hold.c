@@ -65,7 +65,7 @@ int cmd_hold(int argc, char **argv)
 	target_open(&target, NULL, TARGET_SHARED);
 	requests_load(&list, &config.requests, target.wiring, true);
 
-	answers = claim_all_or_none(&target, &list, config.wait_ns);
+	answers = claim(&target, &list, true, config.wait_ns);
 	refused = first_refusal(&list, answers);
 	/* Faults may have come during the wait. */
 	if (refused < list.count)

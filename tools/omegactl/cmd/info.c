@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fabric/rewire.h"
+#include "fabric/target.h"
 #include "output/counts.h"
 #include "output/damage.h"
 #include "output/output.h"
@@ -82,12 +82,12 @@ int cmd_info(int argc, char **argv)
 	struct target target;
 
 	parse_arguments(&argp, argc, argv, &config);
-	rewired_open(&target, &config.network, TARGET_EITHER);
+	target_open(&target, &config.network, TARGET_EITHER);
 	if (omega_info(target.session, &info))
 		session_die("describe the fabric");
 
 	out_begin();
-	out_rewired(&target);
+	out_target(&target);
 	out_counts(&target);
 	out_engine(&target, &info);
 	out_versions();

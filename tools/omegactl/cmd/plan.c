@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "fabric/rewire.h"
 #include "output/names.h"
 #include "output/plan.h"
 #include "parse/values.h"
@@ -198,7 +197,7 @@ int cmd_plan(int argc, char **argv)
 	int status;
 
 	parse_arguments(&plan_argp, argc, argv, &options);
-	rewired_open(target, &options.network, TARGET_NO_FABRIC);
+	target_open(target, &options.network, TARGET_NO_FABRIC);
 	requests_load(&result.list, &options.requests, target->wiring, true);
 
 	result.numbers = number_requests(&result.list);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "fabric/claim.h"
-#include "fabric/rewire.h"
 #include "output/explain.h"
 #include "output/output.h"
 
@@ -68,10 +67,10 @@ int cmd_route(int argc, char **argv)
 	bool refused;
 
 	parse_arguments(&argp, argc, argv, &config);
-	rewired_open(&target, &config.network, TARGET_EITHER);
+	target_open(&target, &config.network, TARGET_EITHER);
 	requests_load(&list, &config.requests, target.wiring, true);
 
-	answers = rewired_claim(&target, &list, config.all_or_none);
+	answers = claim(&target, &list, config.all_or_none, 0);
 	/* First, so that a slow reader of the output holds up nobody else. */
 	if (omega_release_all(target.session))
 		session_die("release circuits");

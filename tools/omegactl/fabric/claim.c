@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Asking a fabric for circuits. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "fabric/claim.h"
 
@@ -14,32 +15,41 @@ static void retry_or_die(struct target *target)
 		session_die("claim circuits");
 }
 
-/* At once, while those in the way are still there. A refusal stands even without their names. */
-static struct omega_answer *find_holders(struct target *target, const struct request_list *list,
-					 struct omega_answer *answers)
+/* The requests in the fabric's numbers, for free(), or NULL if those are the wiring's. */
+static struct omega_request *relabel(const struct omega_wiring *wiring,
+				     const struct request_list *list)
 {
-	if (target->shared && first_refusal(list, answers) < list->count)
+	struct omega_request *image;
+
+	if (omega_wiring_topology(wiring) == OMEGA_TOPOLOGY_OMEGA)
+		return NULL;
+	image = xcalloc(list->count, sizeof(*image));
+	for (uint32_t i = 0; i < list->count; i++)
+		image[i] = omega_relabel_request(wiring, OMEGA_TO_FABRIC, list->items[i]);
+	return image;
+}
+
+struct omega_answer *claim(struct target *target, const struct request_list *list, bool all_or_none,
+			   uint64_t timeout_ns)
+{
+	const struct omega_wiring *wiring = target->wiring;
+	const uint32_t count = list->count;
+	struct omega_request *image = relabel(wiring, list);
+	const struct omega_request *requests = image ?: list->items;
+	struct omega_answer *answers = xcalloc(count, sizeof(*answers));
+
+	while (all_or_none ?
+	       omega_connect_set(target->session, requests, count, timeout_ns, answers) :
+	       omega_connect_batch(target->session, requests, count, answers))
+		retry_or_die(target);
+	for (uint32_t i = 0; image && i < count; i++)
+		answers[i] = omega_relabel_answer(wiring, answers[i]);
+	free(image);
+
+	/* At once, while those in the way are still there. A refusal stands without their names. */
+	if (target->shared && first_refusal(list, answers) < count)
 		users_read(&target->users, target);
 	return answers;
-}
-
-struct omega_answer *claim_in_order(struct target *target, const struct request_list *list)
-{
-	struct omega_answer *answers = xcalloc(list->count, sizeof(*answers));
-
-	while (omega_connect_batch(target->session, list->items, list->count, answers))
-		retry_or_die(target);
-	return find_holders(target, list, answers);
-}
-
-struct omega_answer *claim_all_or_none(struct target *target, const struct request_list *list,
-				       uint64_t timeout_ns)
-{
-	struct omega_answer *answers = xcalloc(list->count, sizeof(*answers));
-
-	while (omega_connect_set(target->session, list->items, list->count, timeout_ns, answers))
-		retry_or_die(target);
-	return find_holders(target, list, answers);
 }
 
 const struct omega_user *claim_holder(const struct target *target,

@@ -6,10 +6,9 @@
 #include "fabric/target.h"
 #include "parse/requests.h"
 
-/* Each returns an answer for every entry of @list, for free(). */
-struct omega_answer *claim_in_order(struct target *target, const struct request_list *list);
-struct omega_answer *claim_all_or_none(struct target *target, const struct request_list *list,
-				       uint64_t timeout_ns);
+/* Asks in order, or for a set, which may wait. Returns an answer for every entry, for free(). */
+struct omega_answer *claim(struct target *target, const struct request_list *list, bool all_or_none,
+			   uint64_t timeout_ns);
 
 /* Who held the circuit that blocked @answer, or NULL if that is not known. */
 const struct omega_user *claim_holder(const struct target *target,

@@ -18,15 +18,17 @@ static int compare_faults(const void *a, const void *b, void *wiring)
 	return first[0] != first[1] ? (int)(first[0] - first[1]) : (int)(count[1] - count[0]);
 }
 
-uint32_t faults_sort(struct omega_fault *faults, uint32_t count, const struct omega_wiring *wiring)
+static void sort_faults(struct target *target)
 {
+	struct omega_fault *faults = target->faults;
 	uint32_t kept = 0;
 
-	qsort_r(faults, count, sizeof(*faults), compare_faults, (void *)wiring);
-	for (uint32_t i = 0; i < count; i++)
+	qsort_r(faults, target->fault_count, sizeof(*faults), compare_faults,
+		(void *)target->wiring);
+	for (uint32_t i = 0; i < target->fault_count; i++)
 		if (!kept || memcmp(&faults[kept - 1], &faults[i], sizeof(*faults)))
 			faults[kept++] = faults[i];
-	return kept;
+	target->fault_count = kept;
 }
 
 void target_read_faults(struct target *target)
@@ -35,7 +37,7 @@ void target_read_faults(struct target *target)
 	target->faults = omega_get_faults(target->session, &target->fault_count);
 	if (!target->faults)
 		session_die("list the faults");
-	faults_sort(target->faults, target->fault_count, target->wiring);
+	sort_faults(target);
 }
 
 bool target_has_fault(const struct target *target, const struct omega_fault *fault)
@@ -57,9 +59,10 @@ bool target_has_fault(const struct target *target, const struct omega_fault *fau
 	return false;
 }
 
-static void set_network(struct target *target, const struct omega_network *network)
+static void set_network(struct target *target, const struct omega_network *network,
+			enum omega_topology topology)
 {
-	target->wiring = omega_wiring_new(network);
+	target->wiring = omega_topology_new(network, topology);
 	if (!target->wiring)
 		die_errno("cannot describe the network");
 }
@@ -68,18 +71,24 @@ static void read_options(struct target *target, const struct network_options *op
 {
 	const struct omega_network network = network_choose(options);
 
-	set_network(target, &network);
+	set_network(target, &network, options->topology);
 	target->engine = options->engine;
 	target->faults = parse_faults("--fault", options->faults, options->fault_count,
 				      target->wiring, &target->fault_count);
-	target->fault_count = faults_sort(target->faults, target->fault_count, target->wiring);
+	sort_faults(target);
 }
 
-static void set_faults(struct target *target, const struct omega_fault *faults, uint32_t count)
+static void set_faults(struct target *target)
 {
-	while (count && omega_set_faults(target->session, 0, faults, count))
-		if (!target_fall_back(target))
-			session_die("set the faults");
+	const uint32_t count = target->fault_count;
+	struct omega_fault *faults = xcalloc(count, sizeof(*faults));
+
+	for (uint32_t i = 0; i < count; i++)
+		faults[i] = omega_relabel_fault(target->wiring, OMEGA_TO_FABRIC, target->faults[i]);
+	if (count && omega_set_faults(target->session, 0, faults, count) &&
+	    !target_fall_back(target))
+		session_die("set the faults");
+	free(faults);
 }
 
 static void open_shared(struct target *target, enum target_kind kind)
@@ -90,7 +99,7 @@ static void open_shared(struct target *target, enum target_kind kind)
 	target->session = session_join(kind == TARGET_EITHER ? otherwise : "");
 	if (omega_info(target->session, &info))
 		session_die("describe the shared fabric");
-	set_network(target, &info.network);
+	set_network(target, &info.network, OMEGA_TOPOLOGY_OMEGA);
 	target_read_faults(target);
 }
 
@@ -110,7 +119,7 @@ void target_open(struct target *target, const struct network_options *options,
 	target->session = session_open(kind == TARGET_NO_FABRIC ? NULL : &target->wiring->network,
 				       target->engine);
 	if (kind != TARGET_NO_FABRIC)
-		set_faults(target, target->faults, target->fault_count);
+		set_faults(target);
 }
 
 void target_create(struct target *target, const struct network_options *options, const char *name,
@@ -121,24 +130,16 @@ void target_create(struct target *target, const struct network_options *options,
 	*target = (struct target) { .shared = true };
 	read_options(target, options);
 	target->session = session_create(name, &target->wiring->network, mbps);
-	set_faults(target, target->faults, target->fault_count);
+	set_faults(target);
 }
 
 bool target_fall_back(struct target *target)
 {
-	struct omega_fault *faults;
-	uint32_t count;
-
 	if (target->shared || !session_outgrew_kernel(target->session, target->engine))
-		return false;
-	/* The fabric's own list, since under --topology the target's has other numbers. */
-	faults = omega_get_faults(target->session, &count);
-	if (!faults)
 		return false;
 	omega_close(target->session);
 	target->session = session_open(&target->wiring->network, OMEGA_ENGINE_EMBEDDED);
-	set_faults(target, faults, count);
-	free(faults);
+	set_faults(target);
 	return true;
 }
 
@@ -156,6 +157,7 @@ void out_target(const struct target *target)
 	const char *fabric = target->shared ? "shared" : "private";
 	const char *name = target->shared ? omega_name(target->session) : NULL;
 	const struct omega_wiring *wiring = target->wiring;
+	const enum omega_topology topology = omega_wiring_topology(wiring);
 
 	out_text("%s fabric ", fabric);
 	if (name && strcmp(name, OMEGA_DEFAULT_FABRIC))
@@ -167,5 +169,7 @@ void out_target(const struct target *target)
 		   F_UINT("network.ports", NULL, wiring->network.ports),
 		   F_UINT("network.radix", NULL, wiring->network.radix),
 		   F_UINT("network.stages", NULL, wiring->stages),
-		   F_UINT("network.extra_stages", NULL, wiring->network.extra_stages));
+		   F_UINT("network.extra_stages", NULL, wiring->network.extra_stages),
+		   F_STRING(topology == OMEGA_TOPOLOGY_OMEGA ? NULL : "topology", NULL,
+			    omega_topology_name(topology)));
 }

@@ -7,17 +7,16 @@
 #include "fabric/users.h"
 #include "parse/network.h"
 
-/* Puts good @faults in the order of their links, each once. Returns how many are left. */
-uint32_t faults_sort(struct omega_fault *faults, uint32_t count, const struct omega_wiring *wiring);
-
 enum target_kind {
 	TARGET_SHARED,		/* @options may be NULL */
 	TARGET_EITHER,		/* private if a Network option was given */
-	TARGET_PRIVATE,
-	TARGET_NO_FABRIC,	/* private, but only described: for planning and simulating */
+	TARGET_NO_FABRIC,	/* private, but only described: for planning */
 };
 
-/* What a command works on. A private fabric has been given its @faults. */
+/*
+ * What a command works on. A private fabric has been given its @faults. Those are in the
+ * numbers of @wiring, as --topology chose it, while @session knows only the Omega wiring.
+ */
 struct target {
 	struct omega *session;
 	const struct omega_wiring *wiring;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "fabric/claim.h"
-#include "fabric/rewire.h"
 #include "output/explain.h"
 #include "output/names.h"
 #include "output/output.h"
@@ -367,7 +366,7 @@ void out_routes(const struct target *target, const struct request_list *list,
 	uint32_t totals[OMEGA_WITHDRAWN + 1] = {};
 
 	out_begin();
-	out_rewired(target);
+	out_target(target);
 	out_implied(list);
 	if (out_format == FORMAT_TEXT && !brief)
 		print_legend(target->wiring);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fabric/rewire.h"
 #include "output/names.h"
 #include "output/plan.h"
 #include "parse/switches.h"
@@ -329,7 +328,7 @@ void plan_report(const struct plan_result *result)
 	char *reason = explain_bound(result->target.wiring, &plan->bound);
 
 	out_begin();
-	out_rewired(&result->target);
+	out_target(&result->target);
 	out_implied(&result->list);
 	OUT_FIELDS(F_BOOL("crosstalk_free", NULL, result->crosstalk_free),
 		   F_UINT("passes", NULL, plan->passes),

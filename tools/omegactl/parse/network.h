@@ -25,7 +25,7 @@ struct network_options {
 
 /* A child parser whose input is a struct network_options. Like the others, it has its heading. */
 extern const struct argp network_argp;
-/* The same with --topology, for commands that open their target with rewired_open(). */
+/* The same with --topology. */
 extern const struct argp topology_argp;
 /* For commands of the shared fabric: --fabric, but no Network option. It takes no input. */
 extern const struct argp shared_argp;
