@@ -11,13 +11,12 @@
 #include "parse/switches.h"
 #include "picture/picture.h"
 
-enum { OPT_QUESTION = 0x100 };
+enum { KEY_QUESTION = 0x100 };
 
-struct draw_options {
+struct config {
 	struct network_options network;
 	struct request_options requests;
-	const char *file;
-	char *title;
+	struct picture_options picture;
 	bool question;
 };
 
@@ -49,48 +48,38 @@ struct scene {
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct draw_options *options = state->input;
+	struct config *config = state->input;
 
+	(void)arg;
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &options->requests;
-		state->child_inputs[1] = &options->network;
-		state->child_inputs[2] = &options->title;
-		return 0;
-	case 'o':
-		picture_check_file(arg);
-		options->file = arg;
-		return 0;
-	case OPT_QUESTION:
-		options->question = true;
-		return 0;
-	case ARGP_KEY_END:
-		if (options->title && !options->file)
-			die("--title is for a picture in a file; add -o FILE");
-		return 0;
+		state->child_inputs[0] = &config->requests;
+		state->child_inputs[1] = &config->network;
+		state->child_inputs[2] = &config->picture;
+		break;
+	case KEY_QUESTION:
+		config->question = true;
+		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
+	return 0;
 }
 
-static const struct argp_option draw_options[] = {
-	{ "output", 'o', "FILE", 0, "Draw in FILE, not the terminal: .svg, .png or .pdf", 0 },
-	{ "question", OPT_QUESTION, NULL, 0,
-	  "Draw only the settings that --switches gives, and not the paths that they make", 0 },
-	{}
-};
-
-static const struct argp draw_argp = {
-	.options = draw_options,
+static const struct argp argp = {
+	.options = (const struct argp_option[]) {
+		{ "question", KEY_QUESTION, NULL, 0,
+		  "Draw only the settings that --switches gives, and not the paths that they make",
+		  0 },
+		{}
+	},
 	.parser = parse_option,
 	.args_doc = "[REQUEST...]",
-	.doc = "Draw the network with its circuits and faults, and what becomes of any requests.",
+	.doc = "Draw the network with its circuits and faults, and what becomes of any requests."
+	       "\vWithout -o it draws in the terminal.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &requests_argp },
-		{ .argp = &topology_argp },
-		{ .argp = &title_argp },
-		{ .argp = &fabric_argp },
-		{}
+		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },
+		{ .argp = &fabric_argp }, {}
 	},
 };
 
@@ -191,7 +180,7 @@ static void choose_colours(struct scene *scene)
 				scene->routes[i].colour = colour++;
 }
 
-static void draw_scene(const struct scene *scene, const struct draw_options *options)
+static void draw_scene(const struct scene *scene, const struct config *config)
 {
 	const struct target *target = &scene->target;
 	const char *topology = omega_topology_name(omega_wiring_topology(target->wiring));
@@ -203,21 +192,21 @@ static void draw_scene(const struct scene *scene, const struct draw_options *opt
 		.wiring = target->wiring,
 		.faults = target->faults,
 		.fault_count = target->fault_count,
-		.title = options->title ?: title,
+		.title = config->picture.title ?: title,
 		.subtitle = subtitle,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
 		.shades = scene->shades.amounts ? &scene->shades : NULL,
-		.settings = options->question ? scene->list.switches->inputs : NULL,
+		.settings = config->question ? scene->list.switches->inputs : NULL,
 	};
 
-	if (options->file)
-		picture_write(options->file, &picture);
+	if (config->picture.file)
+		picture_write(config->picture.file, &picture);
 	out_begin();
 	out_target(target);
-	if (!options->question)
+	if (!config->question)
 		out_implied(&scene->list);
-	if (!options->file)
+	if (!config->picture.file)
 		picture_print(&picture);
 	out_end();
 	free(subtitle);
@@ -253,18 +242,18 @@ static int find_routes(struct scene *scene)
 
 int cmd_draw(int argc, char **argv)
 {
-	struct draw_options options = {};
+	struct config config = {};
 	struct scene scene = {};
 	int status = STATUS_DONE;
 
-	parse_arguments(&draw_argp, argc, argv, &options);
-	target_open(&scene.target, &options.network, TARGET_EITHER);
-	requests_load(&scene.list, &options.requests, scene.target.wiring, false);
-	if (options.question)
+	parse_arguments(&argp, argc, argv, &config);
+	target_open(&scene.target, &config.network, TARGET_EITHER);
+	requests_load(&scene.list, &config.requests, scene.target.wiring, false);
+	if (config.question)
 		check_question(&scene);
 	else
 		status = find_routes(&scene);
-	draw_scene(&scene, &options);
+	draw_scene(&scene, &config);
 
 	free(scene.shades.amounts);
 	free(scene.routes);
@@ -273,8 +262,8 @@ int cmd_draw(int argc, char **argv)
 	free(scene.circuits);
 	free(scene.answers);
 	requests_free(&scene.list);
-	free(options.title);
-	free(options.network.faults);
+	free(config.picture.title);
+	free(config.network.faults);
 	target_close(&scene.target);
 	return status;
 }

@@ -9,88 +9,78 @@
 #include "parse/values.h"
 #include "picture/picture.h"
 
-enum { OPT_CROSSTALK_FREE = 0x100, OPT_PASS, OPT_SETTINGS, OPT_CONFLICTS };
+enum { KEY_CROSSTALK_FREE = 0x100, KEY_PASS, KEY_SETTINGS, KEY_CONFLICTS };
 
-struct plan_options {
+struct config {
 	struct network_options network;
 	struct request_options requests;
 	uint32_t flags;
 	uint32_t pass;
 	bool settings;
 	bool conflicts;
-	const char *file;
-	char *title;
+	struct picture_options picture;
 };
 
-static void check_options(const struct plan_options *options)
+static void check_options(const struct config *config)
 {
-	if (options->pass && (out_format != FORMAT_TEXT || options->conflicts))
+	if (config->pass && (out_format != FORMAT_TEXT || config->conflicts))
 		die("--pass prints only one pass; leave out --json, --csv and --conflicts");
-	if ((options->settings || options->conflicts) && out_format == FORMAT_CSV)
+	if ((config->settings || config->conflicts) && out_format == FORMAT_CSV)
 		die("CSV has no place for --%s; use --json",
-		    options->settings ? "settings" : "conflicts");
-	if (options->title && !options->file)
-		die("--title is for a picture in a file; add -o FILE");
+		    config->settings ? "settings" : "conflicts");
 }
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct plan_options *options = state->input;
+	struct config *config = state->input;
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &options->requests;
-		state->child_inputs[1] = &options->network;
-		state->child_inputs[2] = &options->title;
+		state->child_inputs[0] = &config->requests;
+		state->child_inputs[1] = &config->network;
+		state->child_inputs[2] = &config->picture;
 		return 0;
-	case OPT_CROSSTALK_FREE:
-		options->flags |= OMEGA_PLAN_CROSSTALK_FREE;
+	case KEY_CROSSTALK_FREE:
+		config->flags |= OMEGA_PLAN_CROSSTALK_FREE;
 		return 0;
-	case OPT_PASS:
-		options->pass = parse_count("--pass", arg, 1, OMEGA_MAX_BATCH);
+	case KEY_PASS:
+		config->pass = parse_count("--pass", arg, 1, OMEGA_MAX_BATCH);
 		return 0;
-	case OPT_SETTINGS:
-		options->settings = true;
+	case KEY_SETTINGS:
+		config->settings = true;
 		return 0;
-	case OPT_CONFLICTS:
-		options->conflicts = true;
-		return 0;
-	case 'o':
-		picture_check_file(arg);
-		options->file = arg;
+	case KEY_CONFLICTS:
+		config->conflicts = true;
 		return 0;
 	case ARGP_KEY_END:
-		check_options(options);
+		check_options(config);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
 }
 
-static const struct argp_option plan_options[] = {
-	{ "crosstalk-free", OPT_CROSSTALK_FREE, NULL, 0,
+static const struct argp_option options[] = {
+	{ "crosstalk-free", KEY_CROSSTALK_FREE, NULL, 0,
 	  "Allow one circuit in each switch, as optical fabrics need", 0 },
-	{ "conflicts", OPT_CONFLICTS, NULL, 0,
+	{ "conflicts", KEY_CONFLICTS, NULL, 0,
 	  "List each link that several requests need, and those requests", 0 },
-	{ "pass", OPT_PASS, "N", 0,
+	{ "pass", KEY_PASS, "N", 0,
 	  "Print only the requests of pass N, for route or hold, and draw only that", 0 },
-	{ "settings", OPT_SETTINGS, NULL, 0,
+	{ "settings", KEY_SETTINGS, NULL, 0,
 	  "Give the switch settings above 64 ports too; with --pass, only those", 0 },
-	{ "output", 'o', "FILE", 0, "Also draw each pass in FILE: .svg, .png or .pdf", 0 },
 	{}
 };
 
-static const struct argp plan_argp = {
-	.options = plan_options,
+static const struct argp argp = {
+	.options = options,
 	.parser = parse_option,
 	.args_doc = "REQUEST...",
-	.doc = "Split requests into the fewest passes that are each free of conflict.",
+	.doc = "Split requests into the fewest passes that are each free of conflict."
+	       "\vThe picture of -o has a panel for each pass.",
 	.children = (const struct argp_child[]) {
-		{ .argp = &requests_argp },
-		{ .argp = &topology_argp },
-		{ .argp = &title_argp },
-		{ .argp = &output_argp },
-		{}
+		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },
+		{ .argp = &output_argp }, {}
 	},
 };
 
@@ -113,12 +103,13 @@ static size_t list_routes(const struct plan_result *result, const struct omega_p
 	return count;
 }
 
-static void draw_plan(const struct plan_options *options, const struct plan_result *result)
+static void draw_plan(const struct config *config, const struct plan_result *result)
 {
 	const struct omega_wiring *wiring = result->target.wiring;
-	const uint32_t first = options->pass ? options->pass - 1 : 0;
-	const uint32_t count = options->pass ? 1 : result->plan->passes;
-	const bool bare = count == 1 && options->title && !*options->title;
+	const char *file = config->picture.file, *title = config->picture.title;
+	const uint32_t first = config->pass ? config->pass - 1 : 0;
+	const uint32_t count = config->pass ? 1 : result->plan->passes;
+	const bool bare = count == 1 && title && !*title;
 	const struct name network = name_network(wiring);
 	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
 	struct picture_route *routes = xcalloc(result->list.count, sizeof(*routes));
@@ -126,10 +117,10 @@ static void draw_plan(const struct plan_options *options, const struct plan_resu
 	struct name *titles = xcalloc(count, sizeof(*titles));
 	char *summary = plan_summary(result);
 
-	if (count > picture_max_panels(options->file))
+	if (count > picture_max_panels(file))
 		die("the plan has %u passes, and this picture holds at most %u;\n"
 		    "a .pdf holds %u, and --pass N draws one",
-		    count, picture_max_panels(options->file), picture_max_panels(".pdf"));
+		    count, picture_max_panels(file), picture_max_panels(".pdf"));
 	for (uint32_t i = 0, used = 0; i < count; i++) {
 		const struct omega_pass *pass = &result->plan->schedule[first + i];
 
@@ -141,11 +132,11 @@ static void draw_plan(const struct plan_options *options, const struct plan_resu
 		};
 		used += pass->count;
 	}
-	picture_write(options->file, &(const struct picture) {
+	picture_write(file, &(const struct picture) {
 		.wiring = wiring,
 		.faults = result->target.faults,
 		.fault_count = result->target.fault_count,
-		.title = options->title ?: summary,
+		.title = title ?: summary,
 		.subtitle = network.text,
 		.panels = panels,
 		.panel_count = count ?: 1,
@@ -191,31 +182,31 @@ static void find_conflicts(struct plan_result *result, uint32_t flags)
 
 int cmd_plan(int argc, char **argv)
 {
-	struct plan_options options = {};
+	struct config config = {};
 	struct plan_result result = {};
 	struct target *target = &result.target;
 	int status;
 
-	parse_arguments(&plan_argp, argc, argv, &options);
-	target_open(target, &options.network, TARGET_NO_FABRIC);
-	requests_load(&result.list, &options.requests, target->wiring, true);
+	parse_arguments(&argp, argc, argv, &config);
+	target_open(target, &config.network, TARGET_NO_FABRIC);
+	requests_load(&result.list, &config.requests, target->wiring, true);
 
 	result.numbers = number_requests(&result.list);
-	result.crosstalk_free = options.flags & OMEGA_PLAN_CROSSTALK_FREE;
-	result.settings = options.settings || target->wiring->network.ports <= SETTINGS_PORTS;
+	result.crosstalk_free = config.flags & OMEGA_PLAN_CROSSTALK_FREE;
+	result.settings = config.settings || target->wiring->network.ports <= SETTINGS_PORTS;
 	result.plan = omega_plan_new(target->wiring, result.list.items, result.list.count,
-				     target->faults, target->fault_count, options.flags);
+				     target->faults, target->fault_count, config.flags);
 	if (!result.plan)
 		die_errno("cannot plan");
-	if (options.conflicts)
-		find_conflicts(&result, options.flags);
-	if (options.pass > result.plan->passes)
-		die("--pass %u: the plan has only %u", options.pass, result.plan->passes);
+	if (config.conflicts)
+		find_conflicts(&result, config.flags);
+	if (config.pass > result.plan->passes)
+		die("--pass %u: the plan has only %u", config.pass, result.plan->passes);
 
-	if (options.file)
-		draw_plan(&options, &result);
-	if (options.pass)
-		print_one_pass(&result, options.pass, options.settings);
+	if (config.picture.file)
+		draw_plan(&config, &result);
+	if (config.pass)
+		print_one_pass(&result, config.pass, config.settings);
 	else
 		plan_report(&result);
 
@@ -224,8 +215,8 @@ int cmd_plan(int argc, char **argv)
 	free(result.conflicts);
 	free(result.numbers);
 	requests_free(&result.list);
-	free(options.title);
-	free(options.network.faults);
+	free(config.picture.title);
+	free(config.network.faults);
 	target_close(target);
 	return status;
 }

@@ -11,32 +11,20 @@
 struct config {
 	struct grid grid;
 	struct plot_options plot;
-	const char *picture;
-	char *title;
-};
-
-static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0,
-	  "Draw the network, shaded by how full its queues were, as .svg, .png or .pdf", 0 },
-	{}
+	struct picture_options picture;
 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct config *config = state->input;
 
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->grid;
-		state->child_inputs[1] = &config->plot;
-		state->child_inputs[2] = &config->title;
-		return 0;
-	case 'o':
-		config->picture = arg;
-		return 0;
-	default:
+	(void)arg;
+	if (key != ARGP_KEY_INIT)
 		return ARGP_ERR_UNKNOWN;
-	}
+	state->child_inputs[0] = &config->grid;
+	state->child_inputs[1] = &config->plot;
+	state->child_inputs[2] = &config->picture;
+	return 0;
 }
 
 static void draw_run(const struct run *run, const struct config *config)
@@ -47,12 +35,12 @@ static void draw_run(const struct run *run, const struct config *config)
 	char *typed = settings_in_words(&run->settings, shown & ~geometry, SIZE_MAX);
 	char *caption = as_utf8(typed);
 
-	picture_draw_load(config->picture, &(struct picture_load) {
+	picture_draw_load(config->picture.file, &(struct picture_load) {
 		.wiring = run->settings.wiring,
 		.sim = &run->sim,
 		.result = &run->result,
 		.links = run->links,
-		.title = config->title,
+		.title = config->picture.title,
 		.caption = caption,
 	});
 	free(caption);
@@ -62,14 +50,14 @@ static void draw_run(const struct run *run, const struct config *config)
 int cmd_sim(int argc, char **argv)
 {
 	const struct argp_child children[] = {
-		{ .argp = grid_argp() }, { .argp = &plot_argp }, { .argp = &title_argp }, {}
+		{ .argp = grid_argp() }, { .argp = &plot_argp }, { .argp = &picture_argp }, {}
 	};
 	const struct argp argp = {
-		.options = options,
 		.parser = parse_option,
 		.args_doc = "[REQUEST...]",
 		.doc = "Simulate packets, and report throughput and latency.\n"
 		       "\vRequests, such as 0:5 or (0,7,6)(1,3), give each source one destination.\n"
+		       "The picture of -o shades the network by how full its queues were.\n"
 		       "An option that does not apply is refused.",
 		.children = children,
 	};
@@ -82,12 +70,8 @@ int cmd_sim(int argc, char **argv)
 
 	parse_arguments(&argp, argc, argv, &config);
 	grid_check_tables(&config.grid);
-	if (config.title && !config.picture)
-		die("--title applies only with -o FILE");
-	if (config.picture) {
-		picture_check_file(config.picture);
+	if (config.picture.file)
 		config.grid.details |= PICTURE;
-	}
 	run = run_new(&config.grid, 0);
 	grid_point(&config.grid, 0, given);
 	for (enum option_id id = 0; id < OPTIONS; id++)
@@ -107,14 +91,14 @@ int cmd_sim(int argc, char **argv)
 		report_run(run, config.grid.details);
 		out_end();
 	}
-	if (config.picture)
+	if (config.picture.file)
 		draw_run(run, &config);
 	if (plot) {
 		plot_add(plot, 0, run);
 		plot_finish(plot);
 	}
 
-	free(config.title);
+	free(config.picture.title);
 	selection_free(&selection);
 	run_free(run);
 	omega_close(session);

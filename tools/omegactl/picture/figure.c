@@ -2,7 +2,6 @@
 /* Picture files: their formats, their size, their titles and their text. */
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
-#include <ctype.h>
 #include <endian.h>
 #include <math.h>
 #include <png.h>
@@ -12,7 +11,6 @@
 
 #include "cli.h"
 #include "figure.h"
-#include "output/output.h"
 #include "output/save.h"
 
 #define MARGIN		20
@@ -22,9 +20,6 @@
 #define PNG_MAX_SIDE	32000
 #define MAX_PANELS	64
 #define MAX_PDF_PANELS	1024
-/* In characters. Above the widest drawing, this many still fit the 14,400 points of a PDF. */
-#define MAX_TITLE	120
-#define KEY_TITLE	0x1380
 
 enum file_format { SVG, PNG, PDF };
 
@@ -60,33 +55,6 @@ uint32_t picture_max_panels(const char *file)
 {
 	return figure_has_pages(file) ? MAX_PDF_PANELS : MAX_PANELS;
 }
-
-static error_t parse_title_option(int key, char *arg, struct argp_state *state)
-{
-	char **title = state->input;
-	size_t characters = 0;
-
-	if (key != KEY_TITLE)
-		return ARGP_ERR_UNKNOWN;
-	free(*title);
-	*title = as_utf8(strcmp(arg, "none") ? arg : "");
-	for (char *c = *title; *c; c++) {
-		characters += (*c & 0xc0) != 0x80;
-		if (iscntrl((unsigned char)*c))
-			*c = ' ';
-	}
-	if (characters > MAX_TITLE)
-		die("--title has room for %u characters, not %zu", MAX_TITLE, characters);
-	return 0;
-}
-
-const struct argp title_argp = {
-	.options = (const struct argp_option[]) {
-		{ "title", KEY_TITLE, "TEXT", 0, "The title of the picture in FILE, or none", 0 },
-		{}
-	},
-	.parser = parse_title_option,
-};
 
 void figure_colour(cairo_t *cr, uint32_t colour)
 {

@@ -15,8 +15,13 @@ void picture_check_file(const char *file);
 /* How many panels @file can hold. */
 uint32_t picture_max_panels(const char *file);
 
-/* A child parser for --title. Its input is a char *, set to "" for none, for free(). */
-extern const struct argp title_argp;
+struct picture_options {
+	const char *file;
+	char *title;		/* "" for none; for free() */
+};
+
+/* A child parser for -o and --title, whose input is a struct picture_options. */
+extern const struct argp picture_argp;
 
 /* Up to this size the whole network is drawn; beyond it, only the routes. */
 #define PICTURE_WHOLE_PORTS	64
