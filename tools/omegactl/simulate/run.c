@@ -25,7 +25,7 @@ static void set_tables(struct run *run, unsigned int details)
 	const struct omega_wiring *wiring = run->settings.wiring;
 	struct omega_sim *sim = &run->sim;
 
-	if (details & PER_PACKET && !run->trace)
+	if (details & PER_PACKET && !sim->trace.count)
 		die("--per-packet applies only to --trace");
 	if (details & INTERVALS && !sim->interval)
 		die("--interval %s", run->settings.of[OPT_INTERVAL].unused);
@@ -110,8 +110,7 @@ struct run *run_new(const struct grid *grid, uint32_t point)
 
 struct omega_info run_limits(enum omega_engine engine)
 {
-	const struct omega_network smallest = { .ports = 2, .radix = 2 };
-	struct omega *session = session_open(&smallest, engine);
+	struct omega *session = session_open(NULL, engine);
 	struct omega_info info;
 
 	if (omega_info(session, &info))
@@ -126,9 +125,10 @@ static __noreturn void die_refused(const struct omega_sim *sim, int error)
 
 	if (error == E2BIG && mebibytes)
 		die("this run of %u ports needs %llu MiB, and the limit is %llu MiB;\n"
-		    "use fewer ports, or smaller buffers",
+		    "use fewer ports, or smaller buffers%s",
 		    sim->network.ports, mebibytes,
-		    (unsigned long long)run_limits(OMEGA_ENGINE_AUTO).file_bytes >> 20);
+		    (unsigned long long)run_limits(OMEGA_ENGINE_AUTO).file_bytes >> 20,
+		    sim->trace.count ? ", or split the trace" : "");
 	if (error == ENOMEM && mebibytes)
 		die("this run of %u ports needs %llu MiB, which is not free",
 		    sim->network.ports, mebibytes);

@@ -12,7 +12,6 @@ struct run {
 	struct omega_fault *faults;
 	uint32_t *dests;
 	struct omega_sim_rate *rates;
-	const struct omega_sim_packet *trace;
 	bool read_cycles;		/* its requests were written as cycles */
 	uint32_t senders;		/* of random traffic */
 	double total_load;		/* that they offer together */
@@ -61,6 +60,8 @@ static inline bool run_is_withheld(const struct run *run)
 
 /* The part of run_new() that reads files and patterns. */
 void run_set_traffic(struct run *run);
+/* A line of the run's trace. */
+struct omega_sim_packet run_packet(const struct run *run, size_t index);
 
 /* Of this, only the limits mean anything. */
 struct omega_info run_limits(enum omega_engine engine);

@@ -99,18 +99,18 @@ static void fill_packet(struct row *row, const struct run *run, uint32_t index)
 		[OMEGA_SIM_UNREACHABLE] = "unreachable",
 	};
 	const struct omega_sim_delivery *delivery = &run->deliveries[index];
-	const struct omega_sim_packet *packet = &run->trace[index];
+	const struct omega_sim_packet packet = run_packet(run, index);
 	const bool lost = delivery->fate != OMEGA_SIM_DELIVERED;
 
-	SET_CELLS(row, F_UINT("cycle", "Cycle", packet->cycle, .width = 8),
-		  F_UINT("src", "From", packet->src, .width = 5),
-		  F_UINT("dst", "To", packet->dst, .width = 5),
+	SET_CELLS(row, F_UINT("cycle", "Cycle", packet.cycle, .width = 8),
+		  F_UINT("src", "From", packet.src, .width = 5),
+		  F_UINT("dst", "To", packet.dst, .width = 5),
 		  F_STRING("fate", "Fate", fates[delivery->fate], .width = 11),
 		  F_UINT("path", "Path", delivery->path, .absent = lost),
 		  F_UINT("latency", "Latency", delivery->latency, .absent = lost),
 		  F_UINT("network_latency", "In network", delivery->network_latency,
 			 .absent = lost),
-		  F_UINT("duration", "Length", packet->length ?: run->sim.length));
+		  F_UINT("duration", "Length", packet.length ?: run->sim.length));
 }
 
 static uint32_t count_intervals(const struct run *run)
