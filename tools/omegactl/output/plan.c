@@ -2,6 +2,7 @@
 /* A plan as text, JSON or CSV. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "output/names.h"
 #include "output/plan.h"
@@ -188,6 +189,15 @@ static void report_settings(const struct omega_wiring *wiring, const struct omeg
 	free(hops);
 }
 
+/* A multicast has more links than destinations, so at each it gets only what a name holds. */
+static struct name name_briefly(const struct request_list *list, uint32_t entry)
+{
+	const struct omega_request *request = &list->items[entry];
+	const uint32_t most = MIN(list->count - entry, sizeof(struct name));
+
+	return name_request(request, omega_request_length(request, most, 0));
+}
+
 static void report_conflict(const struct plan_result *result, const struct omega_conflict *conflict)
 {
 	const struct omega_fault part = {
@@ -206,8 +216,7 @@ static void report_conflict(const struct plan_result *result, const struct omega
 		OUT_FIELDS(F_UINT("", NULL, result->numbers[entry]));
 		if (out_format == FORMAT_TEXT) {
 			putchar_unlocked(' ');
-			print_request(&result->list.items[entry],
-				      request_length(&result->list, entry));
+			fputs_unlocked(name_briefly(&result->list, entry).text, stdout);
 		}
 	}
 	out_close();

@@ -120,6 +120,12 @@ planned() {
 	is "$(planned 'has("conflicts")' 0:3 4:2)" false
 }
 
+@test "--conflicts does not spell out a broadcast at each of its links" {
+	run -0 omegactl plan --ports 1024 --conflicts 0:all 1:all
+	has "$output" 'several requests need: 1024' $'  J1.0: 0:0+1+2+3+' '+... 1:0+1+2+3+' '+1022+1023'
+	((${#output} < 1024 * 200))
+}
+
 @test "options that cannot be met are refused" {
 	refused 'only 1' plan --pass 2 1:2
 	refused '--pass|--json' plan --pass 1 --json 1:2
