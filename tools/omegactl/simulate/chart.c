@@ -188,21 +188,46 @@ static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, uns
 	}
 }
 
+static void write_sample(const struct chart *chart, FILE *script, const struct sample *sample,
+			 unsigned int series)
+{
+	fprintf(script, "%.9g %.9g %.9g", sample->x, sample->y[series], sample->ci95[series]);
+	if (chart->marked)
+		fprintf(script, " %" PRIu64, sample->mark);
+	putc('\n', script);
+}
+
+/* Samples that share a pixel look just like the least and the greatest of them. */
+static void write_extremes(const struct chart *chart, FILE *script, const struct sample *first,
+			   uint32_t count, unsigned int series)
+{
+	const struct sample *low = NULL, *high = NULL;
+
+	for (const struct sample *s = first; s < first + count; s++) {
+		if (!is_drawn(s, series))
+			continue;
+		low = !low || s->y[series] < low->y[series] ? s : low;
+		high = !high || s->y[series] > high->y[series] ? s : high;
+	}
+	if (low)
+		write_sample(chart, script, MIN(low, high), series);
+	else if (chart->x_axis == X_TIME)
+		putc('\n', script);
+	if (low != high)
+		write_sample(chart, script, MAX(low, high), series);
+}
+
 /* Writes a block of data that is named for the series and the curve. */
 static void write_data(const struct chart *chart, FILE *script, unsigned int series,
 		       unsigned int number)
 {
 	const struct curve *curve = &chart->curves[number];
+	const uint32_t step = chart->x_axis == X_TIME ? howmany(curve->count, WIDTH) : 1;
 
 	fprintf(script, "$data%u_%u << END\n", series, number);
-	for (const struct sample *s = curve->samples; s < curve->samples + curve->count; s++)
-		if (is_drawn(s, series) && chart->marked)
-			fprintf(script, "%.9g %.9g %.9g %" PRIu64 "\n", s->x, s->y[series],
-				s->ci95[series], s->mark);
-		else if (is_drawn(s, series))
-			fprintf(script, "%.9g %.9g %.9g\n", s->x, s->y[series], s->ci95[series]);
-		else if (chart->x_axis == X_TIME)
-			putc('\n', script);
+	for (uint32_t i = 0; i < curve->count; i += step)
+		write_extremes(chart, script, &curve->samples[i], MIN(step, curve->count - i),
+			       series);
 	/* A point far outside the axes, since gnuplot warns of a curve with none inside. */
 	fputs("\n1e30 1e30 0\nEND\n", script);
 }

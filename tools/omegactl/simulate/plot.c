@@ -40,6 +40,7 @@ static const struct {
  * @by_class: a lone run over time has a curve for each class of traffic
  * @x: the column on the x axis
  * @y: the column of each series, or MAX_COLUMNS
+ * @latencies: a bit for each series that is a latency which the user did not ask for
  * @spare: the series after the last panel takes the first's place, if that has no values
  * @chart: so far. If @x is an option, a sample's x is the number of its value,
  *	or NAN if the option does not apply; and there is a tick for each value.
@@ -53,6 +54,7 @@ struct plot {
 	bool by_class;
 	unsigned int x;
 	unsigned int y[MAX_SERIES];
+	unsigned int latencies;
 	bool spare;
 	struct chart chart;
 	struct gnuplot gnuplot;
@@ -189,6 +191,7 @@ static void choose_y(struct plot *plot, const char *names, const struct record *
 		/* A slowdown is measured from 1, and all else from 0. */
 		plot->chart.bases[i] = y.items[i] == slowdown;
 	}
+	plot->latencies = names ? 0 : plot->intervals ? 1 << 1 : 1 << 0 | 1 << 2;
 	plot->spare = !names && !plot->intervals;
 	plot->by_class = !names && plot->intervals && plot->grid->points == 1;
 	plot->chart.panels = y.count - plot->spare;
@@ -246,6 +249,8 @@ static void curve_add(struct curve *curve, const struct sample *sample)
 static void add_sample(struct plot *plot, struct curve *curve, double x,
 		       const struct record *record, unsigned int shift)
 {
+	/* Under drop only packets that met no other arrive, so their latency would flatter it. */
+	const unsigned int hidden = record->run->sim.flow == OMEGA_SIM_DROP ? plot->latencies : 0;
 	struct sample sample = { .x = x };
 
 	if (plot->chart.marked)
@@ -255,7 +260,7 @@ static void add_sample(struct plot *plot, struct curve *curve, double x,
 		struct measure y;
 
 		sample.y[i] = NAN;
-		if (plot->y[i] == MAX_COLUMNS)
+		if (plot->y[i] == MAX_COLUMNS || hidden & 1 << i)
 			continue;
 		y = column_get(record, plot->y[i] + shift);
 		sample.y[i] = read_field(&y.field, &plot->chart.titles[i]);
@@ -431,18 +436,32 @@ static void place_option(struct chart *chart, enum option_kind kind)
 			free(ticks[--chart->tick_count].label);
 }
 
-static void use_spare(struct chart *chart)
+static void swap_series(struct chart *chart, unsigned int a, unsigned int b)
 {
-	char *title = chart->titles[0];
+	char *title = chart->titles[a];
 
-	chart->titles[0] = chart->titles[chart->panels];
-	chart->titles[chart->panels] = title;
+	chart->titles[a] = chart->titles[b];
+	chart->titles[b] = title;
 	for (struct curve *curve = chart->curves; curve < chart->curves + MAX_CURVES; curve++) {
 		for (uint32_t i = 0; i < curve->count; i++) {
-			curve->samples[i].y[0] = curve->samples[i].y[chart->panels];
-			curve->samples[i].ci95[0] = curve->samples[i].ci95[chart->panels];
+			struct sample *sample = &curve->samples[i];
+			const struct sample was = *sample;
+
+			sample->y[a] = was.y[b];
+			sample->y[b] = was.y[a];
+			sample->ci95[a] = was.ci95[b];
+			sample->ci95[b] = was.ci95[a];
 		}
 	}
+}
+
+/* Of the two usual panels, that leaves the accepted load. */
+static void drop_empty_panel(struct chart *chart, unsigned int panel)
+{
+	if (chart_has(chart, panel))
+		return;
+	swap_series(chart, panel, --chart->panels);
+	chart->theory_panel = 0;
 }
 
 void plot_finish(struct plot *plot)
@@ -455,7 +474,9 @@ void plot_finish(struct plot *plot)
 		if (!chart->titles[i])
 			chart->titles[i] = xasprintf("No such traffic");
 	if (plot->spare && !chart_has(chart, 0))
-		use_spare(chart);
+		swap_series(chart, 0, chart->panels);
+	if (plot->latencies)
+		drop_empty_panel(chart, __builtin_ctz(plot->latencies));
 
 	/* If gnuplot fails, live to say so. */
 	signal(SIGPIPE, SIG_IGN);

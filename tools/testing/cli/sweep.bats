@@ -217,6 +217,31 @@ all_busy() {
 	has "$(<full.svg)" 'Network latency (cycles)' 'Buffer (slots)'
 }
 
+@test "drop has no latency in a plot, unless that is asked for" {
+	local options=(--load '0.2,0.4' --cycles 1000)
+
+	script_of sweep --flow drop "${options[@]}"
+	is "$(grep -c '^set ylabel' script.svg)" 1
+	grep -q "^set ylabel .Accepted" script.svg
+	grep -q "data0_0 with linespoints.*data4_0 with lines lc 'black'" script.svg
+	script_of sweep --flow drop,retry "${options[@]}"
+	is "$(grep -o '^.data[01]_.' script.svg | cut -c6- | xargs)" '0_1 1_0 1_1'
+	script_of sweep --flow drop "${options[@]}" --plot-y latency_mean
+	has "$(<script.svg)" 'set ylabel "Latency' '0.4 1 '
+	script_of sim --flow drop --interval 1000
+	is "$(grep -c '^set ylabel' script.svg)" 1
+}
+
+@test "a long course of time is drawn with fewer points, but with its extremes" {
+	local ends='sort -g | sed -n "1p;\$p" | xargs printf "%.6g "'
+
+	script_of sim --ports 64 --cycles 20000 --interval 1 --plot-y accepted --columns accepted
+	sed -n '/^.data0_0 <</,/^$/p' script.svg | awk '$1 + 0 { print $2 }' >drawn
+	(($(wc -l <drawn) > 1000 && $(wc -l <drawn) < 2500))
+	is "$(eval "$ends" <drawn)" "$(omegactl sim --ports 64 --cycles 20000 --interval 1 --json |
+		jq '.intervals[].accepted' | eval "$ends")"
+}
+
 @test "the names of files stay text in a plot" {
 	# shellcheck disable=SC2016
 	local name='"`touch ran`'\''@x_y^\1<&.txt'
