@@ -38,7 +38,8 @@ static void draw_run(const struct run *run, const struct config *config)
 	picture_draw_load(config->picture.file, &(struct picture_load) {
 		.wiring = run->settings.wiring,
 		.sim = &run->sim,
-		.result = &run->result,
+		.state = run->result.flags & OMEGA_SIM_SATURATED ? "saturated" :
+			 run->sim.cycles && !run->settled ? "not settled" : NULL,
 		.links = run->links,
 		.title = config->picture.title,
 		.caption = caption,

@@ -38,8 +38,8 @@ static struct picture_shades shades_of(const struct picture_load *load)
 
 void picture_draw_load(const char *file, const struct picture_load *load)
 {
-	char *title = xasprintf("%s%s", name_network(load->wiring).text,
-				load->result->flags & OMEGA_SIM_SATURATED ? ": saturated" : "");
+	char *title = xasprintf("%s%s%s", name_network(load->wiring).text, load->state ? ": " : "",
+				load->state ?: "");
 	const struct picture_shades shades = shades_of(load);
 
 	picture_write(file, &(const struct picture) {

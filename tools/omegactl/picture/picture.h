@@ -113,7 +113,7 @@ struct picture_shades picture_watch_queues(const struct target *target);
  * struct picture_load - a simulation, to be drawn
  * @wiring: its network, of any size
  * @sim: its options, of which the faults are drawn too
- * @result: what it measured
+ * @state: what its title says of the run, or NULL
  * @links: what it measured on each link
  * @title: from --title, or NULL for the network's name
  * @caption: a line of plain text that says what the traffic was
@@ -121,7 +121,7 @@ struct picture_shades picture_watch_queues(const struct target *target);
 struct picture_load {
 	const struct omega_wiring *wiring;
 	const struct omega_sim *sim;
-	const struct omega_sim_result *result;
+	const char *state;
 	const struct omega_sim_link *links;
 	const char *title;
 	const char *caption;

@@ -189,6 +189,13 @@ follow() {
 		awk '{ print 0.21 * $1 + 0.72 * $2 + 0.07 * $3 < 58 }' | xargs)" '1 1'
 }
 
+@test "the picture of a run that has not settled says so" {
+	omegactl sim --ports 64 --load 0.1 --warmup 0 --cycles 10 -o short.pdf
+	has "$(pdftotext short.pdf -)" '6 stages: not settled'
+	omegactl sim --ports 64 --load 0.1 -o long.pdf
+	[[ $(pdftotext long.pdf -) != *settled* ]]
+}
+
 @test "sim shades the tree of a hot spot, and nothing in a quiet network" {
 	# Links widen from 1.4 to 4.4 as their queues fill.
 	local full='stroke-width[:=]"?(3\.[5-9]|4\.)'
