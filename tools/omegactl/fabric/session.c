@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "fabric/session.h"
-#include "parse/input.h"
+#include "parse/words.h"
 
 #define FABRIC_VARIABLE	"OMEGA_FABRIC"
 #define KEY_FABRIC	0x1a00

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "output/explain.h"
 #include "output/names.h"
 #include "output/plan.h"
 #include "parse/switches.h"

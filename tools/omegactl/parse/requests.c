@@ -8,7 +8,6 @@
 
 #include <libomega_pattern.h>
 
-#include "output/output.h"
 #include "parse/notation.h"
 #include "parse/switches.h"
 #include "parse/values.h"
@@ -273,18 +272,4 @@ void requests_free(struct request_list *list)
 {
 	free(list->items);
 	free(list->switches);
-}
-
-void out_implied(const struct request_list *list)
-{
-	out_switches(list->switches);
-	if (list->cycles)
-		out_text(CYCLES_NOTICE "\n");
-	if (!list->implied)
-		return;
-	if (list->implied == 1)
-		out_text("1 port is in no cycle, and so maps to itself.\n");
-	else
-		out_text("%u ports are in no cycle, and so each maps to itself.\n", list->implied);
-	OUT_FIELDS(F_UINT("implied_fixed_ports", NULL, list->implied));
 }

@@ -50,10 +50,6 @@ struct request_list {
 	struct switches *switches;	/* from --switches, or NULL */
 };
 
-/* What text output says of such a list. */
-#define CYCLES_NOTICE \
-	"Brackets were read as cycles: each port goes to the next, and the last to the first."
-
 /*
  * Reads all sources in their order, and frees those of @options. If @required,
  * it falls back on standard input, unless that is a terminal, and dies if there
@@ -70,9 +66,6 @@ static inline uint32_t request_length(const struct request_list *list, uint32_t 
 
 /* Whether an @argument after --dests goes on with its list, and starts no request. */
 bool is_dests_word(const char *argument);
-
-/* Says what the list holds that was not typed as such: what cycles and switches made. */
-void out_implied(const struct request_list *list);
 
 /* Fills @dests, one for each port, with a named pattern, or dies with the remedy. */
 void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests);

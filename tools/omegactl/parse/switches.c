@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "output/names.h"
-#include "output/output.h"
 #include "parse/cells.h"
 #include "parse/switches.h"
 
@@ -238,38 +237,4 @@ char *switches_write(const struct omega_wiring *wiring, const struct omega_hop *
 		at += size > 2 ? size : 1;
 	}
 	return text;
-}
-
-static bool is_permutation(const struct switches *switches)
-{
-	for (uint32_t src = 0; src < switches->ports; src++)
-		if (switches->requests[src].src != src)
-			return false;
-	return true;
-}
-
-void out_switches(const struct switches *switches)
-{
-	char *cycles, *at;
-	bool *seen;
-
-	if (!switches || !is_permutation(switches))
-		return;
-	cycles = xcalloc(switches->ports + 1, strlen("(65535)"));
-	seen = xcalloc(switches->ports, sizeof(*seen));
-	at = cycles;
-	for (uint32_t first = 0; first < switches->ports; first++) {
-		if (seen[first])
-			continue;
-		for (uint32_t port = first; !seen[port]; port = switches->requests[port].dst) {
-			at = put_decimal(stpcpy(at, port == first ? "(" : " "), port);
-			seen[port] = true;
-		}
-		at = stpcpy(at, ")");
-	}
-	out_text("The switches make the permutation %s.\n", cycles);
-	/* In CSV it would be repeated on every row. */
-	OUT_FIELDS(F_STRING(out_format == FORMAT_JSON ? "cycles" : NULL, NULL, cycles));
-	free(seen);
-	free(cycles);
 }

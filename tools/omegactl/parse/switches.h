@@ -29,7 +29,4 @@ struct switches *switches_read(const char *text, const struct omega_wiring *wiri
 char *switches_write(const struct omega_wiring *wiring, const struct omega_hop *hops,
 		     uint32_t count);
 
-/* If the switches make a permutation, gives it in cycles. NULL is ignored. */
-void out_switches(const struct switches *switches);
-
 #endif

@@ -7,8 +7,7 @@
 #include "parse/notation.h"
 #include "parse/values.h"
 
-#define SORT_BITS	11
-#define SORT_BUCKETS	2048	/* 2 to that power */
+#define SORT_BUCKETS 2048
 
 /* Two thirds the size of a struct omega_sim_packet, for sorting takes a second copy. */
 struct packet {

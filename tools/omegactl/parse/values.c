@@ -20,18 +20,13 @@ static struct word without_blanks(const char *text)
 	return word;
 }
 
-static bool word_is(struct word word, const char *name)
-{
-	return word.length == strlen(name) && !strncasecmp(word.text, name, word.length);
-}
-
 uint64_t parse_count(const char *what, const char *text, uint64_t min, uint64_t max)
 {
 	const struct word word = without_blanks(text);
 	uint64_t value;
 
 	if (!word_to_decimal(word, &value) || value < min || value > max ||
-	    (value == UINT64_MAX && !word_is(word, "18446744073709551615")))
+	    (value == UINT64_MAX && !listed("18446744073709551615", word)))
 		place_die(AT(what, text),
 			  "give a whole number from %ju to %ju, in plain digits", (uintmax_t)min,
 			  (uintmax_t)max);
@@ -62,7 +57,7 @@ double parse_fraction(const char *what, const char *text)
 	struct word unit;
 	double value;
 
-	if (!read_real(text, &value, &unit) || (unit.length && !word_is(unit, "%")))
+	if (!read_real(text, &value, &unit) || (unit.length && !listed("%", unit)))
 		place_die(AT(what, text), "give a share from 0 to 1, as in 0.3 or 30%%");
 	if (!unit.length && value > 1 && value <= 100)
 		place_die(AT(what, text), "a share runs from 0 to 1; did you mean %g%% or %g?",
@@ -79,12 +74,11 @@ uint64_t parse_seconds(const char *what, const char *text)
 	struct word unit;
 	double value;
 
-	if (word_is(without_blanks(text), "forever"))
+	if (listed("forever", without_blanks(text)))
 		return OMEGA_FOREVER;
-	if (!read_real(text, &value, &unit) ||
-	    (unit.length && !word_is(unit, "s") && !word_is(unit, "ms")))
+	if (!read_real(text, &value, &unit) || (unit.length && !listed("s ms", unit)))
 		place_die(AT(what, text), "give seconds, as in 1.5 or 200ms, or 'forever'");
-	value *= word_is(unit, "ms") ? 1e6 : 1e9;
+	value *= listed("ms", unit) ? 1e6 : 1e9;
 	return value < 0x1p63 ? (uint64_t)value : OMEGA_FOREVER;
 }
 
@@ -98,7 +92,7 @@ unsigned int parse_name(const char *what, const char *text, const char *const *n
 
 		if (!names[i])
 			continue;
-		if (word_is(without_blanks(text), names[i]))
+		if (listed(names[i], without_blanks(text)))
 			return i;
 		snprintf(choices + used, sizeof(choices) - used, "%s%s", used ? ", " : "",
 			 names[i]);

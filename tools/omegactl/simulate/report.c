@@ -7,7 +7,7 @@
 
 #include "fabric/target.h"
 #include "measures.h"
-#include "parse/requests.h"
+#include "output/explain.h"
 #include "report.h"
 #include "tables.h"
 

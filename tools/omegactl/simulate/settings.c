@@ -12,9 +12,6 @@
 #include "parse/preset.h"
 #include "parse/values.h"
 
-/* Longer values, such as a list of destinations, are cut short in a description. */
-#define DESCRIBED_LENGTH 48
-
 struct argp_option option_for_argp(enum option_id id)
 {
 	const struct sim_option *option = &sim_options[id];
@@ -54,10 +51,6 @@ uint64_t option_parse(enum option_id id, const char *text)
 		return parse_radix(text);
 	if (id == OPT_EXTRA_STAGES)
 		return parse_extra_stages(text);
-
-	if (id == OPT_PATTERN && !strncasecmp(text, "hot", 3))
-		die("--pattern: a hot spot is no pattern, but is added to one;\n"
-		    "give the share of packets that go there, as in --hot-fraction 5%% --hot-port 0");
 
 	switch (option->kind) {
 	case KIND_COUNT:
@@ -246,133 +239,4 @@ void settings_require(const struct settings *settings, enum option_id id, const 
 		return;
 	if (settings->of[id].unused)
 		die("%s %s", sim_options[id].flag, settings->of[id].unused);
-}
-
-struct field settings_field(const struct settings *settings, enum option_id id)
-{
-	const struct sim_option *option = &sim_options[id];
-	const struct setting *setting = &settings->of[id];
-	struct field field = F_NULL(option->key, option->title);
-
-	field.unit = option->unit;
-	if (option->kind == KIND_FLAG) {
-		field.type = FIELD_BOOL;
-		field.truth = setting->number;
-	} else if (option->kind > KIND_REAL) {
-		field.type = FIELD_STRING;
-		field.string = setting->text;
-	} else if (setting->set && option->kind <= KIND_POWER) {
-		field.type = FIELD_UINT;
-		field.uint = setting->number;
-	} else if (setting->set) {
-		field.type = FIELD_REAL;
-		field.real = from_billionths(setting->number);
-	}
-	return field;
-}
-
-char *settings_value(const struct settings *settings, enum option_id id)
-{
-	const struct field field = settings_field(settings, id);
-
-	switch (field.type) {
-	case FIELD_UINT:
-		return xasprintf("%" PRIu64, field.uint);
-	case FIELD_REAL:
-		return xasprintf("%.9g", field.real);
-	case FIELD_BOOL:
-		return xasprintf("%s", sim_options[id].words[field.truth]);
-	case FIELD_STRING:
-		return xasprintf("%s", field.string ?: "none");
-	default:
-		return xasprintf("none");
-	}
-}
-
-/* For free(). */
-static char *short_value(const struct settings *settings, enum option_id id)
-{
-	char *value = settings_value(settings, id), *brief;
-	int length = strnlen(value, DESCRIBED_LENGTH);
-
-	/* Cut between characters, not within one. */
-	while (length && (value[length] & 0xc0) == 0x80)
-		length--;
-	brief = xasprintf("%.*s%s", length, value, value[length] ? "..." : "");
-	free(value);
-	return brief;
-}
-
-static char *as_flag(const struct settings *settings, enum option_id id, const char *value)
-{
-	const struct sim_option *option = &sim_options[id];
-
-	if (!settings->of[id].set)
-		return NULL;
-	if (option->kind == KIND_FLAG)
-		return xasprintf("%s%s", option->flag, settings->of[id].number ? "" : "=off");
-	return option->argument ? xasprintf("%s %s", option->flag, value) : xasprintf("%s", value);
-}
-
-static char *as_phrase(const struct settings *settings, enum option_id id, const char *value)
-{
-	const struct sim_option *option = &sim_options[id];
-	const struct setting *setting = &settings->of[id];
-	const char *after = strchr(option->phrase, '#') + 1, *end = strchrnul(after, '~');
-	char percent[32];
-
-	if (setting->unused && !setting->set)
-		return NULL;
-	if (!setting->set)
-		return xasprintf("%s: none", option->title);
-	if (id == OPT_QUEUEING && setting->number == QUEUEING_DAMQ)
-		return xasprintf("DAMQs");
-	if (id == OPT_LENGTH && settings->of[OPT_LANES].set)
-		return xasprintf("packets of %s flit%s", value, plural(setting->number));
-	if (id == OPT_HOT_FRACTION) {
-		snprintf(percent, sizeof(percent), "%g%%", 100 * from_billionths(setting->number));
-		value = percent;
-	}
-	return xasprintf("%.*s%s%.*s%s%s", (int)(after - 1 - option->phrase), option->phrase, value,
-			 (int)(end - after), after, *end ? plural(setting->number) : "",
-			 *end ? end + 1 : "");
-}
-
-/* @spell gives an option's words, or NULL to leave it out. */
-static char *describe(const struct settings *settings, uint64_t mask, size_t width,
-		      const char *comma,
-		      char *(*spell)(const struct settings *, enum option_id, const char *))
-{
-	char *text = xasprintf("%s", "");
-	size_t column = 0;
-
-	for (enum option_id id = 0; id < OPTIONS; id++) {
-		char *before = text, *value, *words;
-
-		if (!(mask & OPTION_BIT(id)))
-			continue;
-		value = short_value(settings, id);
-		words = spell(settings, id, value);
-		free(value);
-		if (!words)
-			continue;
-		if (column + strlen(words) > width)
-			column = 0;
-		text = xasprintf("%s%s%s%s", before, *before ? comma : "",
-				 column ? " " : *before ? "\n" : "", words);
-		column += strlen(words) + strlen(comma) + 1;
-		free(words);
-		free(before);
-	}
-	return text;
-}
-
-char *settings_describe(const struct settings *settings, uint64_t mask, size_t width)
-{
-	return describe(settings, mask, width, "", as_flag);
-}
-
-char *settings_in_words(const struct settings *settings, uint64_t mask, size_t width)
-{
-	return describe(settings, mask, width, ",", as_phrase);
 }
