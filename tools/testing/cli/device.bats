@@ -38,6 +38,19 @@ omegactl() {
 	done
 }
 
+@test "a job that outgrows the kernel after its fabric is made goes on embedded, with its faults" {
+	local job words
+
+	for way in no-batch no-faults; do
+		for job in route 'route --all-or-none' draw; do
+			read -ra words <<<"$job --topology baseline --fault B1 5:1 2:3"
+			is "$(omegactl "${words[@]}")" "$(omegactl "${words[@]}" --engine embedded)"
+			has "$(omegactl "${words[@]}")" '2:3 unreachable: switch B1 is broken'
+			refused 'out of memory' "${words[@]}" --engine kernel
+		done
+	done
+}
+
 @test "a bad name or a contradiction is refused before the device is opened" {
 	local name
 

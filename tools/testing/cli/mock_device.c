@@ -6,6 +6,8 @@
  *	mute		it knows no ioctl
  *	old		it has no named fabrics
  *	info-only	it says that it has them, and knows no other ioctl
+ *	no-batch	it makes a fabric and takes its faults, and then has no memory
+ *	no-faults	it has none for the faults either
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -46,8 +48,16 @@ int open64(const char *path, int flags, mode_t mode)
 int ioctl(int fd, unsigned long command, void *argument)
 {
 	int (*real)(int fd, unsigned long command, ...) = dlsym(RTLD_NEXT, "ioctl");
+	const bool is_full = mocks("no-batch") || mocks("no-faults");
 	struct omega_info *info = argument;
 
+	if (fd == device && command != OMEGA_IOC_INFO && is_full) {
+		if (command == OMEGA_IOC_PRIVATE ||
+		    (command == OMEGA_IOC_SET_FAULTS && mocks("no-batch")))
+			return 0;
+		errno = ENOMEM;
+		return -1;
+	}
 	if (fd != device || command != OMEGA_IOC_INFO || mocks("mute"))
 		return real(fd, command, argument);
 	info->version = OMEGA_ABI_VERSION;
