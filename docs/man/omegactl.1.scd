@@ -394,8 +394,8 @@ These serve *sim* and *sweep*. A _SHARE_ is written 0.3 or 30%.
 ## Plots
 
 *--plot* _FILE_
-	Plot a sweep, or with *--interval* the course of time, as .svg, .png or .pdf. It needs
-	*gnuplot*(1).
+	Plot a sweep, or with *--interval* the course of time, as .svg, .png or .pdf: the accepted load
+	and, except under drop, the latency. It needs *gnuplot*(1).
 
 *--plot-x* _COLUMN_, *--plot-y* _LIST_
 	A sweep's x axis, and a panel for each column in the list.

@@ -75,7 +75,7 @@ static const struct argp argp = {
 	},
 	.parser = parse_option,
 	.args_doc = "[REQUEST...]",
-	.doc = "Draw the network with its circuits and faults, and what becomes of any requests."
+	.doc = "Draw the network with its circuits and faults, and what becomes of any requests.\n"
 	       "\vWithout -o it draws in the terminal.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },

@@ -76,7 +76,7 @@ static const struct argp argp = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "REQUEST...",
-	.doc = "Split requests into the fewest passes that are each free of conflict."
+	.doc = "Split requests into the fewest passes that are each free of conflict.\n"
 	       "\vThe picture of -o has a panel for each pass.",
 	.children = (const struct argp_child[]) {
 		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },

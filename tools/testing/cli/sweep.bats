@@ -233,13 +233,12 @@ all_busy() {
 }
 
 @test "a long course of time is drawn with fewer points, but with its extremes" {
-	local ends='sort -g | sed -n "1p;\$p" | xargs printf "%.6g "'
+	local run=(sim --ports 64 --cycles 20000 --interval 1 --json)
 
-	script_of sim --ports 64 --cycles 20000 --interval 1 --plot-y accepted --columns accepted
+	script_of "${run[@]}" --plot-y accepted
 	sed -n '/^.data0_0 <</,/^$/p' script.svg | awk '$1 + 0 { print $2 }' >drawn
-	(($(wc -l <drawn) > 1000 && $(wc -l <drawn) < 2500))
-	is "$(eval "$ends" <drawn)" "$(omegactl sim --ports 64 --cycles 20000 --interval 1 --json |
-		jq '.intervals[].accepted' | eval "$ends")"
+	holds 'length > 1000 and length < 2500' <drawn
+	is "$(jq -sc '[min, max]' drawn)" "$(jq -c '[.intervals[].accepted] | [min, max]' rows)"
 }
 
 @test "the names of files stay text in a plot" {
