@@ -2,6 +2,7 @@
 /* Claims and releases, under the stage locks. omega_fabric.h has the rules. */
 #include <linux/errno.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 
 #include "core/circuit.h"
 #include "core/faults.h"
@@ -31,6 +32,7 @@ void omega_fabric_init(struct omega_fabric *fabric, const struct omega_geometry 
 {
 	fabric->geo = *geo;
 	fabric->budget = budget;
+	fabric->era = OMEGA_ERA;
 	fabric->lasting.bits = (void *)(fabric + 1);
 	fabric->sending = (void *)fabric->lasting.bits + omega_fault_bytes(geo);
 	fabric->circuits = (void *)(fabric->sending + sending_words(geo));
@@ -73,9 +75,8 @@ static __always_inline bool claim_one(struct omega_fabric *fabric, struct omega_
 		omega_count_answer(fabric, status, answer);
 
 	if (status == OMEGA_GRANTED)
-		omega_lay_trunk(fabric, owner, request, answer, true);
-	else
-		omega_unlock_stages(fabric, locked);
+		omega_lay_trunk(fabric, owner, request, answer);
+	omega_unlock_stages(fabric, locked);
 	return answered;
 }
 
@@ -132,7 +133,7 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 			fanout = 1;
 			status = omega_decide(fabric, request, 1, 1, answers, NULL, NULL);
 			if (status == OMEGA_GRANTED)
-				omega_lay_trunk(fabric, owner, request, answers, false);
+				omega_lay_trunk(fabric, owner, request, answers);
 		} else {
 			if (!multicasts && omega_request_branches(request, end - request))
 				break;
@@ -279,6 +280,43 @@ int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *
 	return err == -EAGAIN ? release_some(fabric, owner, handles, count, done, true) : err;
 }
 
+static void begin_era(struct omega_fabric *fabric) __must_hold(fabric->stage)
+{
+	fabric->era += OMEGA_ERA;
+	if (!fabric->era) {
+		memset(fabric->holder, 0, fabric->geo.links * sizeof(*fabric->holder));
+		fabric->era = OMEGA_ERA;
+	}
+	for (u32 stage = 0; stage < fabric->geo.stages; stage++)
+		fabric->stage[stage].branch_links = 0;
+}
+
+/*
+ * Releases all of @owner's circuits at once and returns true, unless another holds
+ * or awaits any. None may be pinned.
+ */
+bool omega_fabric_wipe(struct omega_fabric *fabric, struct omega_owner *owner)
+{
+	bool alone;
+
+	omega_close_gate(fabric);
+	alone = owner->circuits == fabric->answers[OMEGA_GRANTED] - fabric->released &&
+		!omega_has_waiters(fabric);
+	if (alone) {
+		begin_era(fabric);
+		for (u32 word = 0; word < sending_words(&fabric->geo); word++) {
+			for (u64 bits = fabric->sending[word]; bits; bits &= bits - 1)
+				fabric->circuits[word * 64 + __ffs64(bits)].owner = NULL;
+			fabric->sending[word] = 0;
+		}
+		fabric->released += owner->circuits;
+		owner->circuits = 0;
+		owner->cut = 0;
+	}
+	omega_open_gate(fabric);
+	return alone;
+}
+
 /*
  * Lists up to OMEGA_HANDLES of @owner's circuits, and returns how many. @cursor
  * starts as 0, moves on by a bounded step, and ends as OMEGA_NONE.
@@ -360,7 +398,7 @@ enum omega_route_state omega_fabric_probe(struct omega_fabric *fabric, u64 route
 		omega_lock_stages(fabric, locked, fabric->geo.stages);
 		locked = fabric->geo.stages;
 		while (omega_walk_next(&walk)) {
-			held |= fabric->holder[walk.link];
+			held |= omega_link_busy(fabric, walk.link);
 			broken |= fabric->faults[walk.link];
 		}
 	}

@@ -27,6 +27,8 @@
 
 /* A batch gives the locks back after about this many paths. */
 #define OMEGA_CHUNK	256
+/* More than any source and path number. */
+#define OMEGA_ERA	(OMEGA_MAX_PORTS * OMEGA_MAX_PATHS)
 /* Room for what omega_fabric_handles() lists at a time. */
 #define OMEGA_HANDLES	96
 
@@ -119,7 +121,8 @@ struct omega_stage {
 /**
  * struct omega_fabric - one network's state, its arrays following in one block
  * @geo: the wiring
- * @holder: for each link, 0 or 1 + its circuit's source and path number
+ * @holder: for each link, @era plus its circuit's source and path number; or less
+ *	than @era, if it is free
  * @granted: for each link, the circuits that have held it
  * @blocked: for each link, the requests blocked at it
  * @faults: for each link, &enum omega_fault_kind bits
@@ -128,6 +131,7 @@ struct omega_stage {
  * @next_dst: for each destination of a multicast, the next one
  * @answers: requests answered, by &enum omega_status
  * @released: circuits released
+ * @era: a multiple of %OMEGA_ERA. To raise it is to free all links.
  * @nr_faults: links and switches that are broken
  * @shared: other files can use it too
  * @closed: the holder of @gate has it all to itself
@@ -155,6 +159,7 @@ struct omega_fabric {
 	u16 *next_dst;
 	u64 answers[OMEGA_WITHDRAWN + 1];
 	u64 released;
+	u32 era;
 	u32 nr_faults;
 	bool shared;
 	bool closed;
@@ -204,6 +209,7 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 			 u64 *refusals);
 int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
 			       const u64 *handles, u32 count, u32 *done);
+bool omega_fabric_wipe(struct omega_fabric *fabric, struct omega_owner *owner);
 
 u32 omega_fabric_handles(struct omega_fabric *fabric, const struct omega_owner *owner, u32 *cursor,
 			 u64 *handles);
@@ -214,22 +220,28 @@ void omega_fabric_unpin(struct omega_fabric *fabric, u32 src);
 enum omega_route_state omega_fabric_probe(struct omega_fabric *fabric, u64 route);
 
 /* A link's holder is the part of the route that all branches share: the inputs. */
-static inline u32 omega_holder_of(const struct omega_geometry *geo, u64 route)
+static inline u32 omega_holder_of(const struct omega_fabric *fabric, u64 route)
 {
-	return (u32)(route >> geo->port_bits) + 1;
+	return fabric->era + (route >> fabric->geo.port_bits);
 }
 
-static inline u32 omega_holder_src(const struct omega_geometry *geo, u32 holder)
+static inline bool omega_link_busy(const struct omega_fabric *fabric, u32 link)
 {
-	return (holder - 1) >> geo->path_bits;
+	return fabric->holder[link] >= fabric->era;
+}
+
+/* The source whose circuit holds @link, which is busy. */
+static inline u32 omega_holder_src(const struct omega_fabric *fabric, u32 link)
+{
+	return fabric->holder[link] % OMEGA_ERA >> fabric->geo.path_bits;
 }
 
 /* The circuit that holds @link, if any. */
 static inline struct omega_circuit *omega_link_circuit(const struct omega_fabric *fabric, u32 link)
 {
-	const u32 holder = fabric->holder[link];
-
-	return holder ? &fabric->circuits[omega_holder_src(&fabric->geo, holder)] : NULL;
+	if (!omega_link_busy(fabric, link))
+		return NULL;
+	return &fabric->circuits[omega_holder_src(fabric, link)];
 }
 
 static inline void omega_fabric_describe(const struct omega_fabric *fabric, struct omega_info *info)

@@ -43,9 +43,9 @@ static void lay_branch(struct omega_fabric *fabric, u32 src, u32 dst) __must_hol
 	for (level = geo->stages; ; level--) {
 		const u32 link = omega_route_link(geo, route, level);
 
-		if (fabric->holder[link])
+		if (omega_link_busy(fabric, link))
 			break;
-		fabric->holder[link] = omega_holder_of(geo, route);
+		fabric->holder[link] = omega_holder_of(fabric, route);
 		fabric->granted[link]++;
 		fabric->stage[level - 1].branch_links++;
 	}
@@ -73,7 +73,7 @@ void omega_tear_branches(struct omega_fabric *fabric, u32 src, bool withdraw)
 		for (u32 level = geo->stages; ; level--) {
 			const u32 link = omega_route_link(geo, route, level);
 
-			if (!fabric->holder[link])
+			if (!omega_link_busy(fabric, link))
 				break;
 			fabric->holder[link] = 0;
 			fabric->granted[link] -= withdraw;
@@ -91,7 +91,7 @@ u32 omega_try_request(struct omega_fabric *fabric, struct omega_owner *owner,
 	const u32 status = omega_decide(fabric, request, fanout, paths, answer, NULL, waiter);
 
 	if (status == OMEGA_GRANTED)
-		omega_lay_trunk(fabric, owner, request, answer, false);
+		omega_lay_trunk(fabric, owner, request, answer);
 	for (u32 i = 1; i < fanout; i++) {
 		if (status == OMEGA_GRANTED)
 			lay_branch(fabric, request->src, request[i].dst);

@@ -12,6 +12,9 @@
 #include "core/stages.h"
 #include "core/waiter.h"
 
+/* The holders of more links than this outgrow a CPU's own cache, and are dear to look at. */
+#define OMEGA_CACHED_LINKS	(1U << 17)
+
 u32 omega_first_broken(const struct omega_fabric *fabric, const struct omega_request *request,
 		       u32 fanout, u32 path);
 u32 omega_first_wanted(const struct omega_fabric *fabric, const struct omega_request *request,
@@ -44,7 +47,19 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 					    const struct omega_request *request, u32 fanout,
 					    u32 path, u32 *locked)
 {
-	const u32 *holder = fabric->holder;
+	const struct omega_geometry *geo = &fabric->geo;
+	const u32 *holder = fabric->holder, era = fabric->era;
+
+	/* To stop at the first would be a branch that is guessed wrong once a request. */
+	if (!locked && fanout == 1 && geo->links <= OMEGA_CACHED_LINKS) {
+		struct omega_walk_back walk =
+			omega_walk_back(geo, omega_route(geo, request->src, path, request->dst));
+		u32 first = OMEGA_NONE;
+
+		while (omega_walk_previous(&walk))
+			first = holder[walk.link] >= era ? walk.link : first;
+		return first;
+	}
 
 	for (u32 i = 0; i < fanout; i++) {
 		struct omega_walk walk = omega_walk_of(fabric, request->src, path, request[i].dst);
@@ -53,7 +68,7 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 			if (locked && level > *locked)
 				omega_lock_stage(fabric, (*locked)++);
 			omega_assert_guarded(fabric, level);
-			if (holder[walk.link])
+			if (holder[walk.link] >= era)
 				return walk.link;
 		}
 	}
@@ -111,8 +126,8 @@ static __always_inline u32 omega_decide(struct omega_fabric *fabric,
 					omega_first_broken(fabric, request, fanout, request->path));
 
 	omega_set_answer(answer, OMEGA_BLOCKED, request->dst, busy_path, busy);
-	if (!waiter || fabric->holder[busy]) {
-		answer->holder_src = omega_holder_src(geo, fabric->holder[busy]);
+	if (!waiter || omega_link_busy(fabric, busy)) {
+		answer->holder_src = omega_holder_src(fabric, busy);
 		answer->holder_dst = fabric->circuits[answer->holder_src].dst;
 	}
 	return OMEGA_BLOCKED;
@@ -131,16 +146,18 @@ static __always_inline void omega_count_answer(struct omega_fabric *fabric, u32 
 	}
 }
 
-/* Makes the circuit that omega_decide() allowed; with @unlock, leaving each stage when done. */
+/* Makes the circuit that omega_decide() allowed. */
 static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct omega_owner *owner,
 					    const struct omega_request *request,
-					    struct omega_answer *answer, bool unlock)
+					    struct omega_answer *answer)
 {
 	const u32 path = answer->path;
-	struct omega_walk walk = omega_walk_of(fabric, request->src, path, request->dst);
+	struct omega_walk_back walk =
+		omega_walk_back(&fabric->geo, omega_route(&fabric->geo, request->src, path,
+							  request->dst));
 	struct omega_circuit *circuit = &fabric->circuits[request->src];
 	u64 *granted = fabric->granted;
-	const u32 us = omega_holder_of(&fabric->geo, walk.route);
+	const u32 us = omega_holder_of(fabric, walk.route);
 	u32 *holder = fabric->holder;
 
 	answer->handle = (circuit->handle | request->src) + fabric->geo.network.ports;
@@ -154,11 +171,9 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 	owner->circuits++;
 	fabric->sending[request->src / 64] |= BIT_ULL(request->src % 64);
 
-	for (u32 level = 0; omega_walk_next(&walk); level++) {
+	while (omega_walk_previous(&walk)) {
 		holder[walk.link] = us;
 		granted[walk.link]++;
-		if (unlock && level)
-			omega_unlock_stage(fabric, level - 1);
 	}
 }
 

@@ -97,6 +97,7 @@ bool omega_host_may_break(const struct omega_client *client);
 void omega_host_answered(struct omega_client *client, const struct omega_request *requests,
 			 const struct omega_answer *answers, u32 count);
 void omega_host_released(struct omega_client *client, const u64 *handles, u32 count, u32 flags);
+bool omega_host_minds_releases(const struct omega_client *client);
 void omega_host_faulted(struct omega_client *client, u32 flags, const struct omega_fault *faults,
 			u32 count);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The commands on circuits: single ones, sets and batches. */
+#include <linux/nospec.h>
 #include <linux/pagemap.h>
 
 #include "core/connect.h"
@@ -62,6 +63,8 @@ void omega_give_back_all(struct omega_client *client, u32 flags)
 
 	if (READ_ONCE(client->polled))
 		omega_host_stop_polling(client);
+	if (!omega_host_minds_releases(client) && omega_fabric_wipe(client->fabric, &client->owner))
+		return;
 	for (u32 cursor = 0; cursor != OMEGA_NONE; omega_yield()) {
 		const u32 count = omega_fabric_handles(client->fabric, &client->owner, &cursor,
 						       handles);
@@ -102,6 +105,23 @@ int omega_cmd_release(struct omega_client *client, union omega_arg *arg)
 	return release(client, arg->release.handle, arg->release.flags, &arg->release.refusals);
 }
 
+/* Whether each is a request on its own between two ports, with nothing to resolve. */
+static bool all_plain(const struct omega_geometry *geo, const struct omega_request *requests,
+		      u32 count)
+{
+	u32 ports = 0, path = 0, flags = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		ports |= requests[i].src | requests[i].dst;
+		path |= requests[i].path;
+		flags |= requests[i].flags;
+	}
+	if (ports >= geo->network.ports || path || flags & ~OMEGA_REQUEST_NEW_PASS)
+		return false;
+	barrier_nospec();
+	return true;
+}
+
 /*
  * Resolves a batch. What is decided in one step, a multicast or the whole of a
  * set, must be of bounded size. Returns the most entries in a step, or an error.
@@ -112,18 +132,13 @@ int omega_check_batch(const struct omega_geometry *geo, struct omega_request *re
 	u32 entries = 0, paths = 0, widest = 1;
 	const struct omega_request *head = NULL;
 
+	if (!set && all_plain(geo, requests, count))
+		return widest;
 	for (struct omega_request *each = requests; each < requests + count; each++) {
 		const int err = omega_geometry_resolve(geo, each);
 
 		if (err)
 			return err;
-		/* A request on its own is within the limits. */
-		if (likely(!each->flags && !set)) {
-			head = each;
-			entries = 1;
-			paths = geo->paths;
-			continue;
-		}
 		if (each->flags != OMEGA_REQUEST_BRANCH)
 			head = each;
 		else if (!head || each->src != head->src)

@@ -133,6 +133,36 @@ static __always_inline bool omega_walk_next(struct omega_walk *walk)
 	return true;
 }
 
+/* The same from the last link, which takes fewer steps: only the last stage can be smaller. */
+struct omega_walk_back {
+	u64 route;
+	u32 step;
+	u32 digit_bits;
+	unsigned long ports;
+	unsigned long level_start;
+	unsigned long link;
+};
+
+static __always_inline struct omega_walk_back omega_walk_back(const struct omega_geometry *geo,
+							      u64 route)
+{
+	return (struct omega_walk_back) {
+		route, geo->digit_bits[geo->stages - 1], geo->digit_bits[0], geo->network.ports,
+		geo->links, 0
+	};
+}
+
+static __always_inline bool omega_walk_previous(struct omega_walk_back *walk)
+{
+	if (!walk->level_start)
+		return false;
+	walk->level_start -= walk->ports;
+	walk->link = walk->level_start | (walk->route & (walk->ports - 1));
+	walk->route >>= walk->step;
+	walk->step = walk->digit_bits;
+	return true;
+}
+
 static inline u32 omega_route_input(const struct omega_geometry *geo, u64 route, u32 stage)
 {
 	return omega_low_bits(route >> (geo->shift[stage + 1] + geo->port_bits),

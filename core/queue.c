@@ -254,8 +254,8 @@ static struct hlist_head *blocker(struct omega_fabric *fabric, const struct omeg
 	ahead = waiter->polite ? want_up_to(queue, link, waiter->ticket - 1) : NULL;
 	if (ahead)
 		return &ahead->waiter->followers;
-	if (fabric->holder[link])
-		return &queue->blocks[omega_holder_src(&fabric->geo, fabric->holder[link])];
+	if (omega_link_busy(fabric, link))
+		return &queue->blocks[omega_holder_src(fabric, link)];
 	return &queue->tangled;
 }
 

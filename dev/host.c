@@ -85,6 +85,12 @@ void omega_host_released(struct omega_client *client, const u64 *handles, u32 co
 		wait_event_interruptible(file->sender.drainers, !lingers(file));
 }
 
+/* A private fabric has no messages and no hosts. */
+bool omega_host_minds_releases(const struct omega_client *client)
+{
+	return client->fabric->shared || trace_omega_release_enabled();
+}
+
 static void trace_faults(const char *name, u32 flags, const struct omega_fault *faults, u32 count)
 {
 	const struct omega_fault all = {

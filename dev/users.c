@@ -55,8 +55,8 @@ static void count_waiter(struct census *census, const struct omega_waiter *waite
 				     waiter->claim.count);
 
 	user.link = waiter->obstacles[0].link;
-	if (fabric->holder[user.link])
-		user.holder_src = omega_holder_src(&fabric->geo, fabric->holder[user.link]);
+	if (omega_link_busy(fabric, user.link))
+		user.holder_src = omega_holder_src(fabric, user.link);
 	count_use(census, waiter->claim.owner->file, user);
 }
 

@@ -157,6 +157,11 @@ void omega_host_released(struct omega_client *client, const u64 *handles, u32 co
 {
 }
 
+bool omega_host_minds_releases(const struct omega_client *client)
+{
+	return false;
+}
+
 void omega_host_faulted(struct omega_client *client, u32 flags, const struct omega_fault *faults,
 			u32 count)
 {

@@ -3,5 +3,6 @@
 #define OMEGA_COMPAT_NOSPEC_H
 
 #define array_index_nospec(index, size)	(index)
+#define barrier_nospec()		((void)0)
 
 #endif
