@@ -152,6 +152,8 @@ static int run(const struct test *test)
 	waitpid(child, &status, 0);
 	while (waitpid(-child, NULL, 0) > 0)
 		;
+	if (test_settle)
+		test_settle();
 	if (WIFSIGNALED(status))
 		test_note("ended by a signal: %s", strsignal(WTERMSIG(status)));
 	return status;

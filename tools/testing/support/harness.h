@@ -64,6 +64,9 @@ uint64_t test_random(void);
 uint32_t test_random_below(uint32_t bound);
 void test_seed(uint64_t stream);
 
+/* If the program has one, this is called after each test. */
+__attribute__((weak)) void test_settle(void);
+
 /* For the macros above. */
 void test_register(struct test *test);
 void test_fail(const char *file, int line, const char *format, ...)

@@ -191,6 +191,14 @@ void await_no_circuit(void)
 		usleep(1000);
 }
 
+/* A test may end with messages on their way, whose links the next one needs. */
+void test_settle(void)
+{
+	for (int try = 0; try < 5000; try++, usleep(1000))
+		if (access("/sys/class/omega/omega", F_OK) || !sysfs_read("statistics/active"))
+			return;
+}
+
 void await_sleep(pid_t child)
 {
 	for (;; usleep(1000)) {
