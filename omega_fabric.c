@@ -343,6 +343,21 @@ u32 omega_fabric_handles(struct omega_fabric *fabric, const struct omega_owner *
 	return count;
 }
 
+/* Lists the destinations of a circuit in @dsts, if there are no more than @room. */
+static int list_destinations(struct omega_fabric *fabric, const struct omega_owner *owner,
+			     u64 handle, u16 *dsts, u32 room)
+{
+	const struct omega_circuit *circuit = find_circuit(fabric, owner, handle);
+
+	if (!circuit)
+		return -ENOENT;
+	if (circuit->flags & OMEGA_CUT)
+		return -ENOLINK;
+	for (u32 i = 0; circuit->fanout <= room && i < circuit->fanout; i++)
+		dsts[i] = i ? fabric->next_dst[dsts[i - 1]] : circuit->dst;
+	return circuit->fanout;
+}
+
 /*
  * Returns the number of destinations of a circuit that can carry a message, and
  * lists them in @dsts unless that is NULL. Otherwise returns -ENOENT or -ENOLINK.
@@ -350,16 +365,16 @@ u32 omega_fabric_handles(struct omega_fabric *fabric, const struct omega_owner *
 int omega_fabric_destinations(struct omega_fabric *fabric, const struct omega_owner *owner,
 			      u64 handle, u16 *dsts)
 {
-	const struct omega_circuit *circuit;
-	int fanout = -ENOENT;
+	int fanout;
 
 	omega_enter(fabric);
-	circuit = find_circuit(fabric, owner, handle);
-	if (circuit)
-		fanout = circuit->flags & OMEGA_CUT ? -ENOLINK : (int)circuit->fanout;
-	for (int i = 0; dsts && i < fanout; i++)
-		dsts[i] = i ? fabric->next_dst[dsts[i - 1]] : circuit->dst;
+	fanout = list_destinations(fabric, owner, handle, dsts, dsts ? OMEGA_CHUNK : 0);
 	omega_unlock_stage(fabric, 0);
+	if (dsts && fanout > OMEGA_CHUNK) {
+		omega_close_gate(fabric);
+		fanout = list_destinations(fabric, owner, handle, dsts, fanout);
+		omega_open_gate(fabric);
+	}
 	return fanout;
 }
 

@@ -13,7 +13,7 @@
 #include "core/waiter.h"
 
 /* The holders of more links than this outgrow a CPU's own cache, and are dear to look at. */
-#define OMEGA_CACHED_LINKS	(1U << 17)
+#define OMEGA_CACHED_LINKS	BIT(17)
 
 u32 omega_first_broken(const struct omega_fabric *fabric, const struct omega_request *request,
 		       u32 fanout, u32 path);

@@ -150,6 +150,17 @@ static void release_one(struct kunit *test, struct twins *twins, u32 src)
 		naive_release(&twins->naive, src);
 }
 
+static void wipe(struct kunit *test, struct twins *twins)
+{
+	struct omega_owner other = {};
+
+	KUNIT_ASSERT_EQ(test, omega_fabric_wipe(twins->fabric, &other), !twins->owner.circuits);
+	KUNIT_ASSERT_TRUE(test, omega_fabric_wipe(twins->fabric, &twins->owner));
+	for (u32 src = 0; src < twins->naive.wiring.ports; src++)
+		if (twins->naive.circuits[src].fanout)
+			naive_release(&twins->naive, src);
+}
+
 /* Breaks something, or if three things are broken, mends one of those that are listed. */
 static void change_fault(struct kunit *test, struct twins *twins)
 {
@@ -196,6 +207,9 @@ static void random_calls_match_the_naive_fabric(struct kunit *test)
 		if (step > 300 && !random_below(&twins->random, 8))
 			change_fault(test, twins);
 		compare_state(test, twins);
+		/* So many that an era comes round again. */
+		for (u32 wipes = step % 50 ? 0 : 253 + step / 50 % 3; wipes; wipes--)
+			wipe(test, twins);
 		for (u32 i = 0; i < network->ports / 3 + 1; i++)
 			release_one(test, twins, random_below(&twins->random, network->ports));
 	}

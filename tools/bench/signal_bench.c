@@ -94,10 +94,10 @@ int main(void)
 		err(1, "open");
 	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = ignore }, NULL);
 
-	/* The identity on one named path, which can be granted whole; then anything. */
+	/* Every switch straight, which is granted whole; then anything. */
 	for (uint32_t i = 0; i < OMEGA_MAX_BATCH; i++)
 		requests[i] = i < PORTS ?
-			      (struct omega_request) { i, i, i >> 8, OMEGA_REQUEST_PATH } :
+			      (struct omega_request) { i, 0, 0, OMEGA_REQUEST_XOR } :
 			      (struct omega_request) { random() % PORTS, random() % PORTS, 0, 0 };
 	memset(answers, 1, sizeof(answers));
 	memset(links, 1, sizeof(links));

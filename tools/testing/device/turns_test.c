@@ -3,6 +3,7 @@
  * Nobody starves. A rival counts the turns that it gets while it sees the other
  * in the queue, so a slow machine makes no count larger.
  */
+#include <fcntl.h>
 #include <stdatomic.h>
 
 #include "job.h"
@@ -203,5 +204,24 @@ TEST(deliveries_get_room_oldest_first)
 		CHECK_EQ(next_source(listener), i < 4 ? 2 : order[i - 4]);
 		reap(children[i]);
 		CHECK_EQ(job_waiting(listener, OMEGA_NONE), ARRAY_LENGTH(order) - 1 - i);
+	}
+}
+
+TEST(a_wide_multicast_reaches_each_listener_once)
+{
+	struct omega *fabric = job_start(512, 0, 0), *listeners[300];
+	struct omega_request requests[ARRAY_LENGTH(listeners)] = { REQUEST(7, 0) };
+	struct omega_receive message;
+
+	for (uint32_t port = 0; port < ARRAY_LENGTH(listeners); port++) {
+		listeners[port] = job_listener(port, 0);
+		if (port)
+			requests[port] = BRANCH(7, port);
+	}
+	CHECK_EQ(omega_deliver(fabric, requests, ARRAY_LENGTH(requests), data, 100, 0), 0);
+	for (uint32_t port = 0; port < ARRAY_LENGTH(listeners); port++) {
+		CHECK_EQ(next_source(listeners[port]), 7);
+		CHECK(!fcntl(omega_fd(listeners[port]), F_SETFL, O_NONBLOCK));
+		CHECK_ERRNO(omega_receive(listeners[port], data, sizeof(data), &message), EAGAIN);
 	}
 }
