@@ -64,7 +64,7 @@ fuzz: fuzz-programs
 	@tools/testing/fuzz/run --seconds $(FUZZ_SECONDS)
 
 soak: test-programs
-	@tools/testing/soak/run
+	@set -f; tools/testing/soak/run $(SUITES)
 
 # omega-vm must see the same flags, or it would build the tools again without them.
 coverage: instrumented = BUILD=$(BUILD)/coverage CFLAGS='-O1 -g --coverage -fprofile-update=atomic'

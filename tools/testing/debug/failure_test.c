@@ -5,6 +5,7 @@
  * scan complete these tests.
  */
 #include <fcntl.h>
+#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,6 +155,34 @@ TEST(making_a_named_fabric)
 	CHECK(no_memory > 10 && bad_copies);
 }
 
+static void after_attach(const void *argument, int err)
+{
+	struct omega_traffic *traffic = ARG(traffic);
+
+	(void)argument;
+	CHECK_EQ(ioctl(fd, OMEGA_IOC_TRAFFIC, traffic), 0);
+	CHECK(err == EFAULT || traffic->hosts == !err);
+	CHECK_EQ(!!if_nametoindex("omega0"), traffic->hosts);
+	CHECK_EQ(!!traffic->rules.cell, traffic->hosts);
+	close(fd);
+	CHECK_EQ(if_nametoindex("omega0"), 0);
+	fd = open_shared();
+}
+
+SLOW_TEST(making_a_host_under_each_flow_control, 600)
+{
+	static const struct omega_rules rules[] = {
+		{ .cell = 256, .buffer = 4, .flags = OMEGA_SIM_DAMQ },
+		{ .cell = 256, .flow = OMEGA_SIM_RETRY, .planes = 2 },
+		{ .cell = 256, .flow = OMEGA_SIM_WORMHOLE, .buffer = 2, .lanes = 4 },
+	};
+
+	fd = open_shared();
+	for (size_t i = 0; i < ARRAY_LENGTH(rules); i++)
+		sweep(OMEGA_IOC_ATTACH, ARG(attach, .port = 1, .rules = rules[i]), after_attach);
+	CHECK(no_memory > 10 && bad_copies);
+}
+
 static void after_connect(const void *argument, int err)
 {
 	(void)argument;
@@ -259,7 +288,7 @@ SLOW_TEST(random_calls, 600)
 	struct call call;
 
 	caller.session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
-	for (int i = 0; i < 500; i++) {
+	for (int i = 0; i < 600; i++) {
 		int errors[1000], nth = 0;
 
 		random_call(&caller, &call);
@@ -282,6 +311,7 @@ SLOW_TEST(random_calls, 600)
 	CHECK_EQ(omega_set_faults(caller.session, OMEGA_FAULTS_REPLACE, NULL, 0), 0);
 	omega_close(caller.session);
 	await_no_circuit();
-	for (unsigned int nr = 0; nr <= _IOC_NR(OMEGA_IOC_SIMULATE); nr++)
-		CHECK_EQ(injected[nr], nr <= 0x0b || (nr >= 0x10 && nr <= 0x15) || nr == 0x20);
+	for (unsigned int nr = 0; nr <= _IOC_NR(OMEGA_IOC_TRAFFIC); nr++)
+		CHECK_EQ(injected[nr],
+			 nr <= 0x0b || (nr >= 0x10 && nr <= 0x15) || nr == 0x20 || nr >= 0x30);
 }

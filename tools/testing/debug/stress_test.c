@@ -1,44 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Eight processes make random calls of every kind, and are killed at random, for
- * SOAK_STRESS_SECONDS. The guest then unloads the module and scans for leaks.
+ * Eight processes make random calls of every kind, make hosts and send packets between
+ * them, and are killed at random, for SOAK_STRESS_SECONDS. Half are an ordinary user's.
+ * The guest then unloads the module and scans for leaks.
  */
 #include <fcntl.h>
 #include <glob.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "churn.h"
 #include "random_call.h"
 #include "raw.h"
 
 #define WORKERS		8
+#define NOBODY		65534
 
 /* In memory that all processes share. */
 static struct {
 	atomic_ulong calls;
+	atomic_ulong packets[2];	/* that hosts received: root's, and the user's */
 	atomic_ulong successes[256];
 } *score;
 
 static glob_t sysfs_files;
+static bool ordinary;
 
 static uint8_t random_byte(void)
 {
 	return test_random();
 }
 
-/* One that comes and goes with its users. */
+/* Each user has one, which comes and goes with that user's workers. */
 static struct omega *open_named(void)
 {
 	static const struct omega_network network = { .ports = 8, .radix = 2, .extra_stages = 1 };
+	const char *name = ordinary ? "stress-user" : "stress";
 	struct omega *session = NULL;
 
 	while (!session) {
-		session = omega_join("stress") ?: omega_create("stress", &network, 100);
+		session = omega_join(name) ?: omega_create(name, &network, 100);
 		CHECK(session || errno == EEXIST || errno == EINTR);
 	}
 	return session;
@@ -83,7 +91,8 @@ static void use_sysfs(void)
 	CHECK(fd >= 0);
 	CHECK(read(fd, text, sizeof(text)) > 0 || errno == EISDIR || errno == EINVAL);
 	close(fd);
-	CHECK_EQ(sysfs_write("link_mbps", rates[test_random_below(3)]), 0);
+	if (!ordinary)
+		CHECK_EQ(sysfs_write("link_mbps", rates[test_random_below(3)]), 0);
 }
 
 static void use_copy(int fd)
@@ -142,6 +151,12 @@ static void work(void)
 {
 	struct caller caller = { .byte = random_byte, .may_wait = true };
 
+	if (ordinary) {
+		CHECK(!setgid(NOBODY) && !setuid(NOBODY));
+		/* A change of user has cleared both. */
+		CHECK(!prctl(PR_SET_DUMPABLE, 1) && !prctl(PR_SET_PDEATHSIG, SIGKILL));
+		CHECK(!unshare(CLONE_NEWUSER));
+	}
 	interrupt_every(30000, 0);
 	reopen(&caller);
 	for (;;) {
@@ -161,18 +176,21 @@ static void work(void)
 					 NULL, 0);
 		else if (draw < 100)
 			use_circuit(&caller);
+		else if (draw < 120)
+			score->packets[ordinary] += churn_hosts(&caller);
 		else
 			make_one_call(&caller);
 	}
 }
 
-static pid_t start_worker(void)
+static pid_t start_worker(int number)
 {
 	const uint64_t seed = test_random();
 	const pid_t child = spawn();
 
 	if (!child) {
 		test_seed(seed);
+		ordinary = number % 2;
 		work();
 	}
 	return child;
@@ -181,17 +199,27 @@ static pid_t start_worker(void)
 static void check_at_rest(void)
 {
 	const int fd = open_shared();
+	struct omega_traffic *traffic = ARG(traffic);
 	struct omega_link_state links[32];
 
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_SET_FAULTS, ARG(faults, .flags = OMEGA_FAULTS_REPLACE)), 0);
 	CHECK_EQ(sysfs_write("link_mbps", "32"), 0);
 	CHECK_ERRNO(access("/sys/class/omega/stress", F_OK), ENOENT);
+	CHECK_ERRNO(access("/sys/class/omega/stress-user", F_OK), ENOENT);
+	CHECK_EQ(ioctl(fd, OMEGA_IOC_TRAFFIC, traffic), 0);
+	CHECK(!traffic->hosts && !traffic->rules.cell);
+	CHECK_EQ(traffic->packets.sent, traffic->packets.delivered + traffic->packets.dropped);
 	await_no_circuit();
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_SNAPSHOT, ARG(snapshot, .links = (uintptr_t)links)), 0);
 	for (int link = 0; link < 32; link++)
 		CHECK_EQ(links[link].holder, OMEGA_NONE);
 	for (int port = 0; port < 8; port++)
 		close(open_listener(port, 0));
+}
+
+static bool seen_enough(void)
+{
+	return score->calls >= 5000 && score->packets[0] && score->packets[1];
 }
 
 SLOW_TEST(every_call_from_eight_processes, 7200)
@@ -206,21 +234,23 @@ SLOW_TEST(every_call_from_eight_processes, 7200)
 	CHECK_EQ(glob("/sys/class/omega/omega/{ports,radix,link_mbps,extra_stages,sta*s,sta*/*}",
 		      GLOB_BRACE, NULL, &sysfs_files), 0);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	CHECK(!chmod(OMEGA_DEVICE, 0666));
 	for (int i = 0; i < WORKERS; i++)
-		workers[i] = start_worker();
+		workers[i] = start_worker(i);
 
 	/* On a slow machine, go on until there has been something to see. */
-	for (; seconds_now() - start < seconds || score->calls < 5000; kills++) {
-		pid_t *victim = &workers[test_random_below(WORKERS)];
+	for (; seconds_now() - start < seconds || !seen_enough(); kills++) {
+		const int victim = test_random_below(WORKERS);
 
-		usleep(test_random_below(200000));
-		kill_and_reap(*victim);
-		*victim = start_worker();
+		usleep(test_random_below(400000));
+		kill_and_reap(workers[victim]);
+		workers[victim] = start_worker(victim);
 	}
 	for (int i = 0; i < WORKERS; i++)
 		kill_and_reap(workers[i]);
 	while (wait(&status) > 0)
 		CHECK(!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
+	CHECK(!chmod(OMEGA_DEVICE, 0600));
 
 	check_at_rest();
 	test_note("%.0f s: %lu calls, %lu kills; %lu runs, %lu sent, %lu received, %lu read",
@@ -228,6 +258,8 @@ SLOW_TEST(every_call_from_eight_processes, 7200)
 		  score->successes[_IOC_NR(OMEGA_IOC_SIMULATE)],
 		  score->successes[_IOC_NR(OMEGA_IOC_SEND)],
 		  score->successes[_IOC_NR(OMEGA_IOC_RECEIVE)], score->successes[255]);
+	test_note("hosts received %lu packets for root and %lu for the user", score->packets[0],
+		  score->packets[1]);
 	CHECK(score->successes[_IOC_NR(OMEGA_IOC_SEND)]);
 	CHECK(score->successes[_IOC_NR(OMEGA_IOC_RECEIVE)]);
 	CHECK(score->successes[_IOC_NR(OMEGA_IOC_DELIVER)]);

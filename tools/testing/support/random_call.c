@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "random_call.h"
 
@@ -74,7 +75,9 @@ static uint64_t handle(struct maker *m)
 
 static uint64_t timeout(struct maker *m)
 {
-	return m->caller->may_wait && one_in(m, 10) ? 1000000 : 0;
+	if (!one_in(m, 10))
+		return 0;
+	return m->caller->may_wait ? 1000000 : 1;
 }
 
 static uint32_t maybe(struct maker *m, uint32_t n, uint32_t flag)
@@ -265,7 +268,7 @@ static void make_times(struct maker *m, struct omega_sim *sim)
 	}
 }
 
-static void make_traffic(struct maker *m, struct omega_sim *sim)
+static void make_load(struct maker *m, struct omega_sim *sim)
 {
 	const uint32_t ports = sim->network.ports;
 
@@ -336,7 +339,7 @@ static void make_simulate(struct maker *m)
 	if (one_in(m, 3))
 		make_trace(m, sim);
 	else
-		make_traffic(m, sim);
+		make_load(m, sim);
 
 	sim->result = array(m, 1, sizeof(struct omega_sim_result));
 	sim->ports = maybe_array(m, sim->network.ports, sizeof(struct omega_sim_port));
@@ -433,6 +436,61 @@ static void make_named(struct maker *m)
 	spoil(m, (uintptr_t)name, OMEGA_NAME_BYTES);
 }
 
+struct omega_rules caller_rules(struct caller *caller)
+{
+	static const uint32_t queueing[] = { 0, OMEGA_SIM_OUTPUT_QUEUES, OMEGA_SIM_DAMQ };
+	struct omega_rules rules = { .cell = OMEGA_MIN_CELL << below(caller, 8) };
+
+	rules.flow = below(caller, 4);
+	rules.planes = 1 + below(caller, 2);
+	if (rules.flow == OMEGA_SIM_BUFFERED)
+		rules.flags = queueing[below(caller, 3)];
+	if (rules.flow == OMEGA_SIM_WORMHOLE)
+		rules.lanes = 1 + below(caller, 4);
+	if (rules.flow == OMEGA_SIM_BUFFERED || rules.flow == OMEGA_SIM_WORMHOLE)
+		rules.buffer = 1 + below(caller, 4);
+	if (rules.flow == OMEGA_SIM_RETRY)
+		rules.backoff = below(caller, 4);
+	return rules;
+}
+
+static void make_attach(struct maker *m)
+{
+	struct omega_attach *arg = argument(m, OMEGA_IOC_ATTACH, maybe(m, 2, OMEGA_ATTACH_KEEP));
+
+	arg->port = number(m, m->info.network.ports);
+	if (one_in(m, 2))
+		arg->rules = caller_rules(m->caller);
+	spoil(m, (uintptr_t)arg->name, sizeof(arg->name) + sizeof(arg->rules));
+}
+
+static void make_locate(struct maker *m)
+{
+	struct omega_locate *arg = argument(m, OMEGA_IOC_LOCATE, 0);
+
+	arg->port = number(m, m->info.network.ports);
+}
+
+static void make_traffic(struct maker *m)
+{
+	struct omega_traffic *arg = argument(m, OMEGA_IOC_TRAFFIC, 0);
+	const uint32_t ports = m->info.network.ports;
+
+	arg->ports = one_in(m, 2) ? 0 : block(m, ports, sizeof(struct omega_port_traffic));
+	arg->queues = one_in(m, 2) ? 0 : block(m, (m->info.stages + 1) * ports, sizeof(uint32_t));
+}
+
+/* Interfaces are slow to make and to end, so these share one turn. */
+static void make_for_hosts(struct maker *m)
+{
+	if (one_in(m, 4))
+		make_attach(m);
+	else if (one_in(m, 2))
+		make_locate(m);
+	else
+		make_traffic(m);
+}
+
 static void make_private(struct maker *m)
 {
 	struct omega_private *arg = argument(m, OMEGA_IOC_PRIVATE, 0);
@@ -458,7 +516,7 @@ void random_call(struct caller *caller, struct call *call)
 		make_connect, make_connect, make_connect_batch, make_connect_batch, make_release,
 		make_release_batch, make_snapshot, make_set_faults, make_get_faults, make_simulate,
 		make_listen, make_send, make_send, make_receive, make_private, make_plain,
-		make_deliver, make_users, make_named,
+		make_deliver, make_users, make_named, make_for_hosts,
 	};
 	struct maker maker = { .caller = caller, .call = call };
 
@@ -481,6 +539,8 @@ int run_call(struct caller *caller, struct call *call)
 	const struct omega_connect_batch *batch = argument;
 	const int err = omega_call(caller->session, call->command, argument) ? errno : 0;
 
+	if (call->command == OMEGA_IOC_LOCATE && !err)
+		close(((struct omega_locate *)argument)->netns);
 	if (call->command == OMEGA_IOC_CONNECT)
 		note_handle(caller, connect->answer.handle);
 	for (uint32_t i = 0; call->command == OMEGA_IOC_CONNECT_BATCH && i < batch->done; i++)

@@ -32,6 +32,8 @@ struct call {
 
 /* A network of at most 256 ports. */
 struct omega_network caller_network(struct caller *caller);
+/* Rules for hosts, which are mostly allowed. */
+struct omega_rules caller_rules(struct caller *caller);
 void random_call(struct caller *caller, struct call *call);
 /* Returns 0 or an errno, and notes the handles that came back for later calls. */
 int run_call(struct caller *caller, struct call *call);
