@@ -15,6 +15,8 @@
 
 #define EXIT_SKIP 77
 
+void (*test_settle)(void);
+
 static struct test *tests, **last_test = &tests;
 static uint64_t base_seed;
 static __thread uint64_t random_state;

@@ -64,8 +64,8 @@ uint64_t test_random(void);
 uint32_t test_random_below(uint32_t bound);
 void test_seed(uint64_t stream);
 
-/* If the program has one, this is called after each test. */
-__attribute__((weak)) void test_settle(void);
+/* NULL, or what to call after each test. */
+extern void (*test_settle)(void);
 
 /* For the macros above. */
 void test_register(struct test *test);

@@ -192,11 +192,16 @@ void await_no_circuit(void)
 }
 
 /* A test may end with messages on their way, whose links the next one needs. */
-void test_settle(void)
+static void settle(void)
 {
 	for (int try = 0; try < 5000; try++, usleep(1000))
 		if (access("/sys/class/omega/omega", F_OK) || !sysfs_read("statistics/active"))
 			return;
+}
+
+static void __attribute__((constructor)) settle_after_each_test(void)
+{
+	test_settle = settle;
 }
 
 void await_sleep(pid_t child)
