@@ -363,19 +363,28 @@ static __always_inline void bid_all(const struct sweep *sweep, struct sim_rank *
 	to.rank->ready_end = to.ready;
 }
 
+static noinline void bid_short(struct sim *sim, struct sim_rank *rank)
+{
+	const struct sweep sweep = sweep_of(sim, &sim->forward, SIM_SHORT);
+
+	bid_all(&sweep, rank);
+}
+
 /* The packets that have become first in the queues of @rank ask for their outputs. */
 static __always_inline void bid(const struct sweep *sweep, struct sim_rank *rank)
 {
 	if (rank->heads_end == rank->heads)
 		return;
-	if (!sweep->extras && rank->heads_end == rank->heads + 1)
+	if (sweep->extras)
+		bid_all(sweep, rank);
+	else if (rank->heads_end == rank->heads + 1)
 		bid_alone(sweep, rank);
 	else
-		bid_all(sweep, rank);
+		bid_short(sweep->sim, rank);
 }
 
 /* cross() for the short loops and one ready queue, for which a loop is mostly set-up. */
-static noinline void cross_alone(struct sim *sim, struct sim_rank *rank)
+static __always_inline void cross_alone(struct sim *sim, struct sim_rank *rank)
 {
 	const struct sweep sweep = sweep_of(sim, &sim->forward, SIM_SHORT);
 	struct open_rank from = open_rank(&sweep, rank), to = open_rank(&sweep, rank + 1);
@@ -432,6 +441,10 @@ static __always_inline bool call_cross(const struct sweep *sweep, struct sim_ran
 
 static __always_inline bool call_inject(const struct sweep *sweep)
 {
+	const struct sim_rank *first = sweep->buffered->ranks;
+
+	if (first->ready_end == first->ready && !*sim_calendar_page(sweep->net, sweep->sim->now))
+		return false;
 	return sweep->planes ? omega_sim_inject_planes(sweep->sim, sweep->net) :
 	       sweep->extras ? omega_sim_inject_extras(sweep->sim, sweep->net) :
 			       omega_sim_inject_short(sweep->sim);
@@ -441,10 +454,10 @@ static __always_inline bool call_inject(const struct sweep *sweep)
  * A packet crosses one stage a cycle because a rank bids only after it has
  * moved. The sources bid before, if the first queue lies beyond the first switch.
  */
-static __always_inline bool cycle(struct sim *sim, struct sim_net *net, const enum sim_loops loops)
+static __always_inline bool cycle(struct sim *sim, struct sim_net *net, const enum sim_loops loops,
+				  const bool backwards)
 {
 	const struct sweep sweep = sweep_of(sim, net, loops);
-	const bool backwards = sim_has(sim, OMEGA_SIM_INSTANT_CREDIT);
 	struct sim_rank *const first = sweep.buffered->ranks;
 	struct sim_rank *const final = sweep.buffered->last - 1;
 	struct sim_rank *rank = backwards ? final : first;
@@ -474,17 +487,23 @@ static __always_inline bool cycle(struct sim *sim, struct sim_net *net, const en
 	return moved;
 }
 
+/* All but the commonest. */
 static noinline bool cycle_any(struct sim *sim, struct sim_net *net)
 {
 	const struct sim_buffered *buffered = net->state;
+	const bool backwards = sim_has(sim, OMEGA_SIM_INSTANT_CREDIT);
 
-	return buffered->loops == SIM_PLANES ? cycle(sim, net, SIM_PLANES) :
-					       cycle(sim, net, SIM_EXTRAS);
+	if (buffered->loops == SIM_SHORT)
+		return cycle(sim, net, SIM_SHORT, true);
+	return buffered->loops == SIM_PLANES ? cycle(sim, net, SIM_PLANES, backwards) :
+					       cycle(sim, net, SIM_EXTRAS, backwards);
 }
 
 bool omega_sim_buffered_cycle(struct sim *sim, struct sim_net *net)
 {
 	const struct sim_buffered *buffered = net->state;
 
-	return buffered->loops == SIM_SHORT ? cycle(sim, net, SIM_SHORT) : cycle_any(sim, net);
+	if (buffered->loops != SIM_SHORT || sim_has(sim, OMEGA_SIM_INSTANT_CREDIT))
+		return cycle_any(sim, net);
+	return cycle(sim, net, SIM_SHORT, false);
 }
