@@ -10,7 +10,7 @@
 #include <linux/errno.h>
 
 #include "core/budget.h"
-#include "sim/flow/flow.h"
+#include "sim/flow/queues.h"
 #include "sim/run.h"
 
 /* Whole laps of the calendar, so that every source stays on its page. */
@@ -87,12 +87,20 @@ static noinline u32 next_event(struct sim *sim)
 	return next;
 }
 
+/* In the kernel, an indirect call can cost as much as a cycle that moves one packet. */
+static __always_inline bool call_cycle(struct sim *sim, struct sim_net *net)
+{
+	if (sim->flow == &omega_sim_buffered)
+		return omega_sim_buffered_cycle(sim, net);
+	return sim->flow->cycle(sim, net);
+}
+
 static __always_inline void run_cycle(struct sim *sim)
 {
 	bool moved = false;
 
 	for (struct sim_net *net = sim->nets; net; net = net->next)
-		moved |= sim->flow->cycle(sim, net);
+		moved |= call_cycle(sim, net);
 	sim->wake = moved ? sim->now + 1 : next_event(sim);
 	sim->now++;
 	sim_spend(sim, CYCLE_WORK);
@@ -184,6 +192,18 @@ u64 omega_sim_next(const struct sim *sim)
 	if (sim->wake == SIM_NEVER || is_empty(sim))
 		return arrival;
 	return min(arrival, sim->skipped + sim->wake);
+}
+
+u32 omega_sim_idle_latency(const struct sim *sim)
+{
+	return sim->idle_latency;
+}
+
+void omega_sim_watch_paths(struct sim *sim,
+			   enum omega_path_state (*path_state)(void *context, u64 route))
+{
+	sim->owner.path_state = path_state;
+	sim->traffic.choice_of_path = true;
 }
 
 u32 omega_sim_occupancy(const struct sim *sim, u32 link)

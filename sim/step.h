@@ -113,6 +113,13 @@ u64 omega_sim_next(const struct sim *sim);
 /* Messages at @src, which is a port, whose last packet has not yet left it. */
 u32 omega_sim_waiting(const struct sim *sim, u32 src);
 
+/* Of a packet of the usual length in an empty network. */
+u32 omega_sim_idle_latency(const struct sim *sim);
+
+/* Gives a network that had none its &omega_sim_owner.path_state. */
+void omega_sim_watch_paths(struct sim *sim,
+			   enum omega_path_state (*path_state)(void *context, u64 route));
+
 /* Makes the sources that wait for a path ask again, in cycle omega_sim_now(). */
 void omega_sim_paths_changed(struct sim *sim);
 

@@ -20,12 +20,16 @@ static u32 slowest_cycle_ns(const struct omega_clock *clock)
 	return clock->cell * 8 * NSEC_PER_USEC;
 }
 
+u64 omega_clock_span(const struct omega_clock *clock, u64 cycles)
+{
+	return clock->mbps ? mul_u64_u32_div(cycles, slowest_cycle_ns(clock), clock->mbps) : 0;
+}
+
 u64 omega_clock_time(const struct omega_clock *clock, u64 cycle)
 {
 	if (!clock->mbps || cycle == clock->cycle)
 		return clock->ns;
-	return clock->ns + 1 +
-	       mul_u64_u32_div(cycle - clock->cycle, slowest_cycle_ns(clock), clock->mbps);
+	return clock->ns + 1 + omega_clock_span(clock, cycle - clock->cycle);
 }
 
 u64 omega_clock_cycle(const struct omega_clock *clock, u64 ns)

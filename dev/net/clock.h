@@ -46,6 +46,8 @@ static inline void omega_clock_set(struct omega_clock *clock, u64 cycle, u64 ns)
 	clock->ns = ns;
 }
 
+/* How long @cycles take, rounded down. */
+u64 omega_clock_span(const struct omega_clock *clock, u64 cycles);
 /* When @cycle begins, rounded up. It is no earlier than the one that the clock was set to. */
 u64 omega_clock_time(const struct omega_clock *clock, u64 cycle);
 /* The first cycle that has not ended at @ns. Without pacing, one that is never reached. */

@@ -44,18 +44,6 @@ void omega_net_destroy(struct omega_instance *instance)
 	omega_budget_free(&instance->budget, instance->net, sizeof(*instance->net));
 }
 
-static enum omega_path_state path_state(void *fabric, u64 route)
-{
-	switch (omega_fabric_probe(fabric, route)) {
-	case OMEGA_ROUTE_HELD:
-		return OMEGA_PATH_HELD;
-	case OMEGA_ROUTE_BROKEN:
-		return OMEGA_PATH_BROKEN;
-	default:
-		return OMEGA_PATH_OPEN;
-	}
-}
-
 static struct sim *create_sim(struct omega_net *net, const struct omega_rules *rules)
 {
 	struct omega_fabric *fabric = &net->instance->fabric;
@@ -73,7 +61,6 @@ static struct sim *create_sim(struct omega_net *net, const struct omega_rules *r
 	};
 	const struct omega_sim_owner owner = {
 		.slots = min_t(u32, net->ports, OMEGA_MAX_HOSTS) * OMEGA_NET_WINDOW,
-		.path_state = path_state,
 		.context = fabric,
 	};
 
@@ -112,6 +99,8 @@ static int start_network(struct omega_net *net, const struct omega_rules *rules)
 	net->sources = sources;
 	net->rules = *rules;
 	net->clock = (struct omega_clock) { .cell = rules->cell };
+	net->watchful = false;
+	INIT_LIST_HEAD(&net->busy);
 
 	spin_lock_bh(&net->lock);
 	timerqueue_init_head(&net->due);

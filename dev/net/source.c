@@ -13,6 +13,7 @@
 /**
  * struct packet - what a buffer's control block holds while it is in the fabric
  * @sent_ns: when its interface was given it
+ * @gone: once it is injected, the first cycle by which it can have left its source
  * @src: source port
  * @dst: destination port
  * @left: it is in &omega_source.crossing
@@ -20,6 +21,7 @@
  */
 struct packet {
 	u64 sent_ns;
+	u64 gone;
 	u32 src;
 	u32 dst;
 	bool left;
@@ -133,12 +135,11 @@ static void enqueue(struct omega_net *net, struct omega_source *source, struct s
 		source->prompt = true;
 	} else {
 		packet_of(skb)->sent_ns = ktime_get_ns();
-		omega_net_wake(net, packet_of(skb)->sent_ns);
+		omega_net_wake(net, packet_of(skb)->sent_ns + net->patience_ns);
 	}
 	__skb_queue_tail(&source->queued, skb);
 	source->unsent++;
 	net->queued++;
-	net->news = true;
 	reschedule(net, source);
 }
 
@@ -192,6 +193,18 @@ static void count_sent(struct omega_net *net, struct omega_source *source, u32 c
 		netif_wake_queue(dev);
 }
 
+/* A source's line carries one cell a cycle. With lanes, a packet may pass those before it. */
+static void note_injected(struct omega_net *net, struct omega_source *source, struct sk_buff *skb)
+	__must_hold(&net->lock)
+{
+	source->gone = max(source->gone, omega_sim_now(net->sim)) +
+		       (net->rules.lanes > 1 ? 1 : cells_of(net, skb));
+	packet_of(skb)->gone = source->gone;
+	__skb_queue_tail(&source->leaving, skb);
+	if (!source->injected++)
+		list_add_tail(&source->busy, &net->busy);
+}
+
 /* Takes up to @most packets that were sent by @ns. Returns how many. */
 static u32 inject_due(struct omega_net *net, struct omega_source *source, u64 ns, u32 most)
 	__must_hold(&net->lock)
@@ -210,8 +223,7 @@ static u32 inject_due(struct omega_net *net, struct omega_source *source, u64 ns
 			dev_kfree_skb_irq(skb);
 			continue;
 		}
-		__skb_queue_tail(&source->leaving, skb);
-		source->injected++;
+		note_injected(net, source, skb);
 	}
 	if (skb_queue_empty(&source->queued))
 		source->prompt = false;
@@ -239,9 +251,26 @@ u64 omega_sources_inject(struct omega_net *net, u64 ns)
 		}
 	}
 	next = first ? first->expires : OMEGA_NET_NEVER;
-	net->news = false;
 	spin_unlock_bh(&net->lock);
 	return next;
+}
+
+/* The least &packet.gone in the simulator, or OMEGA_SIM_NEVER; or any that is @enough or less. */
+u64 omega_sources_first_gone(struct omega_net *net, u64 enough)
+{
+	const struct omega_source *source;
+	u64 first = OMEGA_SIM_NEVER;
+
+	lockdep_assert_held(&net->stepping);
+	list_for_each_entry(source, &net->busy, busy) {
+		const struct sk_buff *oldest = skb_peek(&source->crossing) ?:
+					       skb_peek(&source->leaving);
+
+		first = min(first, packet_of(oldest)->gone);
+		if (first <= enough)
+			break;
+	}
+	return first;
 }
 
 /*
@@ -305,7 +334,8 @@ static void take_in_order(struct omega_net *net, struct omega_source *source, u3
 		if (!packet_of(skb)->fate)
 			return;
 		__skb_unlink(skb, &source->crossing);
-		source->injected--;
+		if (!--source->injected)
+			list_del(&source->busy);
 		skb->dev = count_fate(net, source, skb);
 		__skb_queue_tail(ended, skb);
 	}

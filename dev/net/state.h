@@ -39,13 +39,15 @@ struct sim;
  * @crossing: gone from the source. One that has arrived stays for as long as an
  *	earlier one to the same port has not.
  * @due: in &omega_net.due while @queued has a packet that the window has room for
+ * @busy: in &omega_net.busy while @injected is not 0
+ * @gone: the first cycle by which all that was injected can have left
  * @unsent: packets in @queued and @leaving
  * @injected: packets in @leaving and @crossing
  * @prompt: all of @queued goes at once, whenever it was sent
  * @traffic: its counters, but for the packets inside and the flags
  *
- * @leaving and @crossing are under &omega_net.stepping, and the rest under
- * &omega_net.lock.
+ * @leaving, @crossing, @busy and @gone are under &omega_net.stepping, and the rest
+ * under &omega_net.lock.
  */
 struct omega_source {
 	struct net_device __rcu *dev;
@@ -53,6 +55,8 @@ struct omega_source {
 	struct sk_buff_head leaving;
 	struct sk_buff_head crossing;
 	struct timerqueue_node due;
+	struct list_head busy;
+	u64 gone;
 	u32 unsent;
 	u32 injected;
 	bool prompt;
@@ -66,18 +70,20 @@ struct omega_source {
  * @setup: held to start and stop the network, and to keep it from stopping
  * @rules: those in force; all zero while the network is stopped
  * @sources: for each port; NULL while the network is stopped
- * @stepping: held by the thread while it runs cycles. It guards the next four.
+ * @stepping: held by the thread while it runs cycles. It guards the next six.
  * @sim: the network
  * @clock: ties its cycles to the time
  * @lag: how late those have been run
+ * @busy: the sources that have packets in @sim
+ * @watchful: the fabric has had a circuit or a fault, so @sim asks about paths
  * @delivering: the thread is handing packets to their hosts
  * @lock: guards all that follows; taken in softirq
  * @thread: NULL while the network is stopped
  * @due: sources, by when the first of their queued packets was sent
  * @queued: packets in their queues
  * @alarm_ns: when the thread will wake by itself, or 0 if it is awake
- * @news: a packet has been sent since the thread last looked
- * @changed: circuits, faults or the rate have changed since then
+ * @patience_ns: for how long after a packet is sent the thread may sleep on
+ * @changed: circuits, faults or the rate have changed since the thread last looked
  * @hosts: ports that have an interface
  * @packets: the totals, but for the packets inside
  * @losses: those dropped, by &enum omega_loss
@@ -94,6 +100,8 @@ struct omega_net {
 	struct sim *sim;
 	struct omega_clock clock;
 	struct omega_lag lag;
+	struct list_head busy;
+	bool watchful;
 	bool delivering;
 
 	spinlock_t lock;	/* see above */
@@ -101,7 +109,7 @@ struct omega_net {
 	struct timerqueue_head due;
 	u64 queued;
 	u64 alarm_ns;
-	bool news;
+	u64 patience_ns;
 	bool changed;
 	u32 hosts;
 	struct omega_packets packets;
@@ -118,6 +126,7 @@ int omega_interface_locate(struct omega_net *net, struct omega_locate *locate);
 void omega_source_init(struct omega_source *source);
 void omega_source_send(struct omega_net *net, u32 src, u32 dst, struct sk_buff *skb);
 u64 omega_sources_inject(struct omega_net *net, u64 ns);
+u64 omega_sources_first_gone(struct omega_net *net, u64 enough);
 void omega_source_arrive(struct omega_net *net, const struct omega_sim_arrival *arrival);
 void omega_source_purge(struct omega_net *net, struct omega_source *source);
 u32 omega_source_read(struct omega_net *net, u32 port, struct omega_port_traffic *traffic);

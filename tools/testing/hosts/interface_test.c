@@ -129,7 +129,9 @@ TEST(an_interface_goes_with_its_namespace_unless_it_keeps_it)
 /* The kernel deletes an interface under RTNL alone, and tells of it just before it is gone. */
 TEST(a_file_may_close_while_its_last_interface_is_deleted)
 {
-	const struct sockaddr_nl news = { AF_NETLINK, .nl_groups = 1 << (RTNLGRP_IPV4_NETCONF - 1) };
+	const struct sockaddr_nl news = {
+		AF_NETLINK, .nl_groups = 1 << (RTNLGRP_IPV4_NETCONF - 1)
+	};
 
 	for (int round = 0; round < 10; round++) {
 		struct omega *session = new_fabric(2);

@@ -236,6 +236,74 @@ static void check_thread_sleeps(struct rig *rig)
 	CHECK(wakings(thread) - before <= 3);
 }
 
+/* Sends lone packets until one is less than a cycle late. */
+static void send_on_time(struct rig *rig, size_t size, uint32_t cycle_us)
+{
+	for (int try = 0; try < 200; try++) {
+		const uint64_t before = rig_traffic(rig).cycles;
+		const double start = seconds_now();
+		double taken_us;
+		uint64_t cycles;
+		char byte;
+
+		rig_send(rig, 1, 2, size);
+		CHECK_EQ(recv(rig->receiver, &byte, 1, 0), 1);
+		taken_us = (seconds_now() - start) * 1e6;
+		cycles = rig_traffic(rig).cycles - before;
+		if (taken_us < (cycles + 1) * cycle_us)
+			return;
+	}
+	FAIL("a packet of %zu bytes is always late", size);
+}
+
+TEST(the_thread_wakes_in_time_for_an_arrival)
+{
+	for (size_t i = 0; i < ARRAY_LENGTH(every_flow); i++) {
+		struct omega_rules rules = every_flow[i];
+		struct rig *rig;
+
+		rules.cell = 500;
+		rig = rig_new(NETWORK(8, 2, 0, 0), rules, 1);
+		send_on_time(rig, SMALL, rules.cell * 8);
+		send_on_time(rig, RIG_MTU, rules.cell * 8);
+		rig_free(rig);
+	}
+}
+
+/* The packet takes 27 cycles. The thread wakes for it, for its arrival, and after a rest. */
+TEST(the_thread_sleeps_through_cycles_until_there_has_been_a_circuit)
+{
+	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), RULES(64, .buffer = 4), 1);
+	const pid_t thread = rig_thread(omega_name(rig->session));
+	unsigned long before;
+	char byte;
+
+	check_thread_sleeps(rig);
+	before = wakings(thread);
+	rig_send(rig, 1, 2, RIG_MTU);
+	CHECK_EQ(recv(rig->receiver, &byte, 1, 0), 1);
+	CHECK(wakings(thread) - before <= 4);
+
+	release(omega_fd(rig->session), hold(omega_fd(rig->session), 0, 0));
+	do {
+		before = wakings(thread);
+		rig_send(rig, 1, 2, RIG_MTU);
+		CHECK_EQ(recv(rig->receiver, &byte, 1, 0), 1);
+	} while (wakings(thread) - before < 12);
+}
+
+/* The packet takes a quarter of a second, in which nothing is to be done. */
+TEST(cycles_that_the_thread_sleeps_through_are_not_lag)
+{
+	for (bool lag = true; lag;) {
+		struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), RULES(8192, .buffer = 4), 1);
+
+		rig_send(rig, 1, 2, SMALL);
+		lag = rig_drain(rig, 0).max_lag_ns > 50000000;
+		rig_free(rig);
+	}
+}
+
 TEST(a_circuit_stalls_packets_at_no_cost_and_loses_none)
 {
 	struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), buffered, 100);
