@@ -69,6 +69,7 @@ stock_kernel() {
 
 	use_suite "$1"
 	name=stock-$(package_version "$2")
+	[[ $2 != *-rt-* ]] || name+=-rt
 	is_host_suite || name+=-$suite
 	cached "$name" make_stock "$2"
 }
