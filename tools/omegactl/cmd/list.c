@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "fabric/target.h"
+#include "fabric/session.h"
+#include "output/names.h"
 #include "output/output.h"
 
 #define CLASS	"/sys/class/omega"

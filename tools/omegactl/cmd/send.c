@@ -2,7 +2,6 @@
 /* omegactl send: standard input, as one stream across the shared fabric. */
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/time.h>
 #include <unistd.h>
 

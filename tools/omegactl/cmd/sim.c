@@ -2,7 +2,7 @@
 /* omegactl sim: run packets through a network, and report what became of them. */
 #include <stdlib.h>
 
-#include "fabric/target.h"
+#include "fabric/session.h"
 #include "picture/picture.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"

@@ -144,9 +144,7 @@ static void out_links(const struct omega_wiring *wiring, const struct omega_link
 		OUT_ROW(F_STRING("link", "Link", name_link(wiring, link).text, .width = 8),
 			F_UINT("granted", "Granted", state->granted, .width = 10),
 			F_UINT("blocked", "Blocked", state->blocked, .width = 10),
-			FIELD("holder", "Held by source",
-			      state->holder == OMEGA_NONE ? FIELD_NULL : FIELD_UINT,
-			      .uint = state->holder),
+			field_number("holder", "Held by source", state->holder),
 			F_BOOL("broken", "Broken", state->faults));
 	}
 	out_close();

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "fabric/target.h"
+#include "fabric/session.h"
 #include "parse/values.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"

@@ -2,12 +2,11 @@
 /* The processes that use a shared fabric: finding, naming and listing them. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "fabric/target.h"
 #include "output/output.h"
-#include "parse/input.h"
+#include "parse/words.h"
 
 bool users_read(struct users *users, const struct target *target)
 {
@@ -91,7 +90,7 @@ struct name name_process(const struct omega_user *user)
 	return name;
 }
 
-static struct field field_number(const char *key, const char *label, uint32_t number)
+struct field field_number(const char *key, const char *label, uint32_t number)
 {
 	return FIELD(key, label, number == OMEGA_NONE ? FIELD_NULL : FIELD_UINT, .uint = number);
 }

@@ -32,6 +32,8 @@ struct name name_process(const struct omega_user *user);
 /* The tables of listeners, waiters and processes with faults of their own. Not for CSV. */
 void out_users(const struct target *target, const struct users *users);
 
+/* A number that is null if it is OMEGA_NONE. */
+struct field field_number(const char *key, const char *label, uint32_t number);
 /* The fields pid and command, for a row. */
 struct field field_pid(const struct omega_user *user);
 struct field field_command(const struct omega_user *user);

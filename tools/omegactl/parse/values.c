@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "output/names.h"
-#include "parse/input.h"
+#include "parse/words.h"
 #include "parse/values.h"
 
 #define AT(what, typed) (&(const struct place){ .name = (what), .text = (typed) })

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "fabric/target.h"
+#include "fabric/session.h"
 #include "pool.h"
 
 #define BAR_WIDTH 30

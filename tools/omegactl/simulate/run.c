@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "fabric/target.h"
+#include "fabric/session.h"
 #include "flow.h"
 #include "parse/values.h"
 #include "run.h"
