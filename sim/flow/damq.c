@@ -1,402 +1,353 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * One cycle of a network with DAMQ buffers. Read it from the end: in cycle(), the sources
- * inject(), and at each stage the switches choose() packets and move() them.
+ * One cycle of a network with DAMQ buffers. Read it from the end: packets cross() each
+ * stage, as its switches choose them (damq_choose.h), and then the sources inject().
  *
- * A stage chooses before the packets of this cycle reach it, so a packet crosses one stage
- * a cycle. The credit delay is whether it also chooses before the next stage frees slots.
+ * The stages go from the last to the first, so a packet crosses one a cycle. The credit
+ * delay is whether a stage lists its choosers before it hears of the slots freed beyond.
  */
 #include <linux/string.h>
 
-#include "sim/flow/damq.h"
-
-/**
- * struct sweep - what the loops need of a network, copied so that it can live in registers
- * @sim: the run
- * @damq: its state
- * @pool: the run's packets
- * @block: as in @damq
- * @extras: likewise. Each loop is compiled with and without, and then @length is 1.
- * @length: of a packet
- * @buffer: slots of an input
- * @cycle: the low bits of the owner's
- */
-struct sweep {
-	struct sim *sim;
-	struct sim_damq *damq;
-	const struct sim_packet *pool;
-	u8 *block;
-	bool extras;
-	u32 length;
-	u16 buffer;
-	u32 cycle;
-};
-
-static __always_inline struct sweep sweep_of(struct sim *sim, bool extras)
-{
-	struct sim_damq *damq = sim->forward.state;
-
-	return (struct sweep) {
-		sim, damq, sim->pool, damq->block, extras, extras ? sim->options.length : 1,
-		sim->options.buffer, sim_cycle(sim)
-	};
-}
+#include "sim/flow/damq_choose.h"
 
 static __always_inline u32 offset_of(const struct sweep *sweep, const void *item)
 {
 	return (const u8 *)item - sweep->block;
 }
 
-static __always_inline struct sim_input *input_of(struct sim_lineup *queue)
-{
-	return (void *)queue - queue->back;
-}
-
 /* The counters of the link on @line of @level, or NULL. */
 static __always_inline struct omega_sim_link *counters(const struct sweep *sweep,
 						       const struct sim_level *level, u32 line)
 {
-	return sweep->extras && level->links ? &level->links[line] : NULL;
+	return sweep->links && level->links ? &level->links[line] : NULL;
 }
 
-/* Puts packet @id in the pool of @input, of @column. Returns whether that is now full. */
+/* Puts the packet of @node in the pool of @input, of @column. Returns whether that is now full. */
 static __always_inline bool enqueue(const struct sweep *sweep, struct sim_column *column,
-				    struct sim_input *input, u32 id)
+				    struct sim_input *input, u32 node)
 {
-	struct sim_lineup *queue = (void *)input->queues +
-				   omega_exchange_to_output(&column->stage, sweep->pool[id].tag);
+	const u32 tag = sweep->pool[node / sizeof(struct sim_node)].tag, offset = input->own;
+	const u32 output = omega_exchange_to_output(&column->stage, tag);
 	struct omega_sim_link *counts = counters(sweep, column->level, input->line);
-	const u32 node = id * sizeof(struct sim_node), offset = input->own;
 	struct sim_switch *own = sim_damq_at(sweep, switch, offset);
+	struct sim_lineup *queue = &input->queues[output];
 
-	sim_damq_at(sweep, node, node)->arrived = sweep->cycle;
-	sim_damq_at(sweep, node, queue->end)->next = node;
+	*sim_damq_at(sweep, node, queue->end) = (struct sim_node) { node, sweep->cycle };
 	queue->end = node;
-	input->wants |= queue->bit;
-	own->holding |= input->bit;
+	own->wants[sim_wants_index(input->number)] |= BIT(output);
+	own->held++;
 	sim_agenda_wake(&column->agenda, offset, &own->asleep, true);
 	if (counts) {
 		counts->packets++;
 		counts->occupancy -= sweep->sim->now;
 	}
-	return ++input->used == sweep->buffer;
+	return !--input->room;
 }
 
-/* Returns the first packet of the queue at @offset, which is of @input, of switch @own. */
-static __always_inline u32 dequeue(const struct sweep *sweep, struct sim_switch *own,
-				   struct sim_input *input, u32 offset)
+/* Takes the packet of @choice out of its queue, and returns its node. */
+static __always_inline u32 dequeue(const struct sweep *sweep, struct choice choice)
 {
-	struct sim_lineup *queue = sim_damq_at(sweep, lineup, offset);
-	const u32 node = queue->first, end = queue->end;
-	const u16 wants = input->wants ^ sim_select(node == end, queue->bit, 0);
+	struct sim_lineup *queue = &choice.input->queues[choice.output];
+	const u32 node = queue->first.next, end = queue->end;
 
-	queue->first = sim_damq_at(sweep, node, node)->next;
-	queue->end = sim_select(node == end, offset, end);
-	input->wants = wants;
-	own->holding ^= sim_select(!wants, input->bit, 0);
-	return node / sizeof(struct sim_node);
+	queue->first = *sim_damq_at(sweep, node, node);
+	queue->end = sim_select(node == end, offset_of(sweep, queue), end);
+	choice.own->wants[sim_wants_index(choice.number)] ^=
+		sim_select(node == end, BIT(choice.output), 0);
+	choice.own->held--;
+	return node;
+}
+
+/* Frees a slot of @input, of @column. Returns the new end of the list of the @relieved. */
+static __always_inline u32 *free_slot(const struct sweep *sweep, const struct sim_column *column,
+				      struct sim_input *input, u32 *relieved)
+{
+	struct omega_sim_link *counts = counters(sweep, column->level, input->line);
+
+	if (counts)
+		counts->occupancy += sweep->sim->now;
+	*relieved = offset_of(sweep, input);
+	return relieved + !input->room++;
+}
+
+/* The packet of @choice keeps its slot, its input and its output until its tail is @due. */
+static __always_inline void begin_tail(const struct sweep *sweep, struct sim_column *column,
+				       struct choice choice, u32 due)
+{
+	sending(choice.own, words_of(sweep, column))[sim_wants_index(choice.number)] = U16_MAX;
+	keeper_of(sweep, choice.own)->busy |= BIT(choice.output);
+	*sim_tail(column, column->tails_begun++) =
+		(struct sim_tail) { due, offset_of(sweep, choice.input), BIT(choice.output) };
+}
+
+/* The tails that are due leave @column. Returns how many. */
+static __always_inline u32 end_tails(const struct sweep *sweep, struct sim_column *column)
+{
+	const u32 first = column->tails_ended, now = sweep->sim->now;
+	u32 *relieved = sweep->damq->relieved_end;
+
+	for (; column->tails_ended != column->tails_begun; column->tails_ended++) {
+		const struct sim_tail *tail = sim_tail(column, column->tails_ended);
+		struct sim_input *input = sim_damq_at(sweep, input, tail->input);
+		struct sim_switch *own;
+
+		if (tail->due != now)
+			break;
+		own = sim_damq_at(sweep, switch, input->own);
+		sending(own, words_of(sweep, column))[sim_wants_index(input->number)] = 0;
+		keeper_of(sweep, own)->busy ^= tail->output_bit;
+		sim_agenda_wake(&column->agenda, input->own, &own->asleep, own->held);
+		relieved = free_slot(sweep, column, input, relieved);
+	}
+	sweep->damq->relieved_end = relieved;
+	return column->tails_ended - first;
+}
+
+/* When the tail follows a head that moves now. */
+static __always_inline u32 tail_due(const struct sim *sim)
+{
+	return sim->now + sim->options.length - 1;
 }
 
 /*
- * The tail of a packet from @queue leaves @column, and frees its slot, its input and its
- * output. @before is the agenda of the stage before, unless there is none.
+ * The choosers of @column, up to @end, send packets to the stage @after, or if there is none
+ * to the @arrival list. Returns how many.
  */
-static __always_inline void tail_leaves(const struct sweep *sweep, struct sim_agenda *before,
-					struct sim_column *column, struct sim_switch *own,
-					struct sim_input *input, const struct sim_lineup *queue)
+static __always_inline u32 move_heads(const struct sweep *sweep, struct sim_column *column,
+				      struct sim_column *after, struct sim_chooser *end,
+				      u32 *arrival)
 {
-	struct omega_sim_link *counts = counters(sweep, column->level, input->line);
-	const bool was_full = input->used-- == sweep->buffer;
+	const struct sim_chooser *const first = sweep->damq->choosers;
+	u32 *relieved = sweep->damq->relieved_end;
+	const u32 due = tail_due(sweep->sim);
 
-	if (sweep->extras) {
-		own->sending &= ~input->bit;
-		sim_damq_at(sweep, switch, own->keeper)->busy ^= queue->bit;
-	}
-	if (counts)
-		counts->occupancy += sweep->sim->now;
-	sim_agenda_wake(&column->agenda, input->own, &own->asleep, own->holding);
+	for (const struct sim_chooser *chooser = first; chooser != end; chooser++) {
+		const struct choice choice = choose(sweep, column, chooser);
+		const u32 beyond = choice.input->queues[choice.output].beyond;
+		u32 node;
 
-	if (before) {
-		const u32 offset = input->feeder;
-		struct sim_switch *feeder = sim_damq_at(sweep, switch, offset);
+		end = choose_again(sweep, column, chooser, choice, end);
+		if (sweep->tails)
+			begin_tail(sweep, column, choice, due);
+		else
+			relieved = free_slot(sweep, column, choice.input, relieved);
 
-		feeder->full &= ~input->feeder_bit;
-		sim_agenda_wake(before, offset, &feeder->asleep, was_full);
-	} else if (was_full) {
-		sim_recall_source(sweep->sim, input->line);
-	}
-}
+		node = dequeue(sweep, choice);
+		if (sweep->last) {
+			struct omega_sim_link *counts = counters(sweep, column->level + 1, beyond);
 
-/* Moves the packets that @column has chosen to the stage @after, or to the destinations. */
-static __always_inline void move_heads(const struct sweep *sweep, struct sim_agenda *before,
-				       struct sim_column *column, struct sim_column *after)
-{
-	const u32 *const end = column->choices + column->chosen;
-	const u32 due = sweep->sim->now + sweep->length - 1;
-	u32 *arrival = sweep->damq->arrivals;
-
-	for (const u32 *choice = column->choices; choice != end; choice++) {
-		struct sim_lineup *queue = sim_damq_at(sweep, lineup, *choice);
-		struct sim_input *input = input_of(queue);
-		struct sim_switch *own = sim_damq_at(sweep, switch, input->own);
-		const u32 id = dequeue(sweep, own, input, *choice);
-
-		if (after) {
-			struct sim_input *beyond = sim_damq_at(sweep, input, queue->beyond);
-
-			own->full |= sim_select(enqueue(sweep, after, beyond, id), queue->bit, 0);
-		} else {
-			struct omega_sim_link *counts = counters(sweep, column->level + 1,
-								 queue->beyond);
-
-			*arrival++ = id;
+			*arrival++ = node / sizeof(struct sim_node);
 			if (counts)
 				counts->packets++;
+		} else {
+			struct sim_input *input = sim_damq_at(sweep, input, beyond);
+
+			choice.own->full |= sim_select(enqueue(sweep, after, input, node),
+						       BIT(choice.output), 0);
 		}
-
-		if (sweep->length == 1)
-			tail_leaves(sweep, before, column, own, input, queue);
-		else
-			*sim_tail(sweep->damq, column, column->tails_begun++) =
-				(struct sim_tail) { due, *choice };
 	}
-	if (!after && column->chosen)
-		omega_sim_deliver(sweep->sim, &sweep->sim->forward, sweep->damq->arrivals,
-				  column->chosen, due);
+	sweep->damq->relieved_end = relieved;
+	return end - first;
 }
 
-/* The tails of long packets that are due leave @column. Returns how many. */
-static __always_inline u32 move_tails(const struct sweep *sweep, struct sim_agenda *before,
-				      struct sim_column *column)
+/* Sorts the last stage's @agenda by plane, by counting. */
+static void sort_planes(struct sim *sim, struct sim_damq *damq, const struct sim_agenda agenda)
 {
-	u32 tails;
+	u32 *ends = damq->plane_ends, sum = 0;
 
-	for (tails = 0; sim_tail_due(sweep->damq, column) == sweep->sim->now; tails++) {
-		const struct sim_tail *tail = sim_tail(sweep->damq, column, column->tails_ended++);
-		struct sim_lineup *queue = sim_damq_at(sweep, lineup, tail->queue);
-		struct sim_input *input = input_of(queue);
+	memset(ends, 0, sim->planes * sizeof(*ends));
+	for (const u32 *offset = agenda.first; offset != agenda.end; offset++)
+		ends[sim_damq_at(damq, switch, *offset)->plane]++;
+	for (u32 plane = 0; plane < sim->planes; plane++) {
+		const u32 count = ends[plane];
 
-		tail_leaves(sweep, before, column, sim_damq_at(sweep, switch, input->own), input,
-			    queue);
+		ends[plane] = sum;
+		sum += count;
 	}
-	return tails;
+	for (const u32 *offset = agenda.first; offset != agenda.end; offset++)
+		damq->by_plane[ends[sim_damq_at(damq, switch, *offset)->plane]++] = *offset;
+	sim->work += sum + sim->planes / 8;
 }
 
-/* move() for a @column that may be the @first or the @last. It works on copies, for registers. */
-static __always_inline bool move_at(const struct sweep *sweep, struct sim_column *column,
-				    const bool first, const bool last)
+/*
+ * The planes share the destinations, and so at the last @column they too take turns to choose
+ * first. They move on once each input has been first. Returns how many packets arrive.
+ */
+static __always_inline u32 move_planes(const struct sweep *sweep, struct sim_column *column,
+				       const struct sim_agenda agenda)
 {
-	struct sim_column own = *column, after = column[!last];
-	struct sim_agenda before = column[-!first].agenda;
+	struct sim_damq *damq = sweep->damq;
 	struct sim *sim = sweep->sim;
-	u32 tails = own.chosen;
+	u32 heads = 0;
+	u64 plane;
 
-	move_heads(sweep, first ? NULL : &before, &own, last ? NULL : &after);
-	if (sweep->length > 1) {
-		tails = move_tails(sweep, first ? NULL : &before, &own);
+	sort_planes(sim, damq, agenda);
+	div64_u64_rem(sim_cycle(sim) >> column->stage.digit_bits, sim->planes, &plane);
+	for (u32 left = sim->planes; left; left--) {
+		const struct sim_agenda part = {
+			damq->by_plane + (plane ? damq->plane_ends[plane - 1] : 0),
+			damq->by_plane + damq->plane_ends[plane]
+		};
+
+		if (part.first != part.end)
+			heads += move_heads(sweep, column, NULL, list_choosers(sweep, column, part),
+					    damq->arrivals + heads);
+		plane = plane + 1 < sim->planes ? plane + 1 : 0;
+	}
+	return heads;
+}
+
+/* The switches of @column hear of the relieved inputs that they feed. */
+static __always_inline void take_credits(const struct sweep *sweep, struct sim_column *column)
+{
+	u32 *const first = sweep->damq->relieved, *const end = sweep->damq->relieved_end;
+
+	for (const u32 *relieved = first; relieved != end; relieved++) {
+		const struct sim_input *input = sim_damq_at(sweep, input, *relieved);
+		struct sim_switch *feeder = sim_damq_at(sweep, switch, input->feeder);
+
+		feeder->full &= ~BIT(input->feeder_output);
+		sim_agenda_wake(&column->agenda, input->feeder, &feeder->asleep, true);
+	}
+	sweep->damq->relieved_end = first;
+}
+
+/* The switches of @column that are awake send packets to the stage @after. Returns how many. */
+static __always_inline u32 move(const struct sweep *sweep, struct sim_column *column,
+				struct sim_column *after)
+{
+	const bool instant = sim_has(sweep->sim, OMEGA_SIM_INSTANT_CREDIT);
+	struct sim_chooser *choosers;
+	struct sim_agenda agenda;
+
+	if (!sweep->last && instant)
+		take_credits(sweep, column);
+	agenda = column->agenda;
+	column->agenda.end = agenda.first;
+	if (sweep->shared)
+		return move_planes(sweep, column, agenda);
+
+	choosers = list_choosers(sweep, column, agenda);
+	if (!sweep->last && !instant)
+		take_credits(sweep, column);
+	return move_heads(sweep, column, after, choosers, sweep->damq->arrivals);
+}
+
+/* cross() once all of @sweep is known. It works on copies of the columns, for registers. */
+static __always_inline bool cross_with(const struct sweep *sweep, struct sim_column *column)
+{
+	struct sim_column own = *column, after = column[!sweep->last];
+	const u32 heads = move(sweep, &own, &after);
+	const u32 tails = sweep->tails ? end_tails(sweep, &own) : heads;
+	struct sim *sim = sweep->sim;
+
+	column->agenda.end = own.agenda.end;
+	if (sweep->tails) {
 		column->tails_begun = own.tails_begun;
 		column->tails_ended = own.tails_ended;
 	}
-	column->agenda.end = own.agenda.end;
-	if (!first)
-		column[-1].agenda.end = before.end;
-	if (!last)
+	if (!sweep->last)
 		column[1].agenda.end = after.agenda.end;
+	else if (heads)
+		omega_sim_deliver(sim, &sim->forward, sweep->damq->arrivals, heads, tail_due(sim));
 
-	own.level[1].packets += own.chosen;
-	own.level[1].occupancy -= (u64)own.chosen * sim->now;
+	own.level[1].packets += heads;
+	own.level[1].occupancy -= (u64)heads * sim->now;
 	own.level->occupancy += (u64)tails * sim->now;
-	sim_spend(sim, own.chosen + tails);
-	return own.chosen || tails;
+	sim_spend(sim, heads + tails);
+	return heads || tails;
 }
 
-/* Returns whether a head or a tail moved. */
-static __always_inline bool move(const struct sweep *sweep, struct sim_column *column)
+/* Picks the copy of the loops for a @column that may be the @last, and @wide. */
+static __always_inline bool cross_as(struct sim *sim, struct sim_column *column, const bool last,
+				     const bool wide)
 {
-	const bool first = column == sweep->damq->columns;
+	struct sweep sweep = sweep_of(sim);
 
-	if (column == sweep->damq->last)
-		return move_at(sweep, column, first, true);
-	return first ? move_at(sweep, column, true, false) : move_at(sweep, column, false, false);
-}
-
-static __always_inline u32 age(const struct sweep *sweep, const struct sim_input *input, u32 output)
-{
-	return sweep->cycle - sim_damq_at(sweep, node, input->queues[output].first)->arrived;
-}
-
-/* Of outputs @a and @b, the one whose queue has the older first packet. */
-static __always_inline u32 older(const struct sweep *sweep, const struct sim_input *input, u32 a,
-				 u32 b)
-{
-	return sim_select(age(sweep, input, a) > age(sweep, input, b), a, b);
-}
-
-/*
- * The same for any set of @outputs. There are seldom more than two, which take no branch.
- * If there is none, the answer is output 0.
- */
-static __always_inline u32 oldest(const struct sweep *sweep, const struct sim_input *input,
-				  u32 outputs)
-{
-	const u32 some = outputs | !outputs;
-	u32 best = older(sweep, input, __ffs(some), __fls(some));
-
-	for (outputs &= outputs - 1; unlikely(outputs & (outputs - 1)); outputs &= outputs - 1)
-		best = older(sweep, input, best, __ffs(outputs));
-	return best;
-}
-
-/**
- * struct turns - how far the switches of a stage have got with choosing
- * @first: the input that comes first in this cycle
- * @input_bytes: as in their column
- * @choice: the end of their choices
- */
-struct turns {
-	u32 first;
-	u32 input_bytes;
-	u32 *choice;
-};
-
-/*
- * The next of the @waiting inputs of switch @own chooses among the @open outputs. Returns
- * whether others have yet to.
- */
-static __always_inline bool take_turn(const struct sweep *sweep, struct turns *turns,
-				      struct sim_switch *own, u32 waiting, u32 open)
-{
-	const u32 number = (__ffs(waiting) + turns->first) % 32;
-	const struct sim_input *input = (void *)(own + 1) + number * turns->input_bytes;
-	const u32 outputs = input->wants & open;
-	const struct sim_lineup *queue = &input->queues[oldest(sweep, input, outputs)];
-	const u32 taken = queue->bit & outputs;
-
-	*turns->choice = offset_of(sweep, queue);
-	turns->choice += !!outputs;
-	if (sweep->extras) {
-		own->sending |= sim_select(outputs, input->bit, 0);
-		sim_damq_at(sweep, switch, own->keeper)->busy |= taken;
+	sweep.last = last;
+	sweep.wide = wide;
+	if (column->level->links) {
+		sweep.links = true;
+		sweep.tails = column->tails;
+		return cross_with(&sweep, column);
 	}
-	own->open = open ^ taken;
-	own->waiting = waiting & (waiting - 1);
-	return waiting & (waiting - 1);
+	if (column->tails) {
+		sweep.tails = true;
+		return cross_with(&sweep, column);
+	}
+	return cross_with(&sweep, column);
 }
 
-/* The same for the first input of @own that can send, after which @own is asleep. */
-static __always_inline bool take_first_turn(const struct sweep *sweep, struct turns *turns,
-					    struct sim_switch *own)
+/* In one function, all the copies together would take too much of the kernel's stack. */
+static noinline bool cross_narrow(struct sim *sim, struct sim_column *column)
 {
-	const u32 idle = own->holding & ~(sweep->extras ? own->sending : 0);
-	const u32 busy = sweep->extras ? sim_damq_at(sweep, switch, own->keeper)->busy : 0;
-
-	own->asleep = true;
-	return idle && take_turn(sweep, turns, own, ror32(idle, turns->first), ~(own->full | busy));
+	return cross_as(sim, column, false, false);
 }
 
-/*
- * One input of every switch on @agenda chooses, then the next of every switch, and so on.
- * A loop over the inputs of one switch would end by a coin toss.
- */
-static __always_inline void take_rounds(const struct sweep *sweep, struct turns *turns,
-					const struct sim_agenda agenda)
+static noinline bool cross_wide(struct sim *sim, struct sim_column *column)
 {
-	u32 *end = agenda.first;
-
-	for (const u32 *offset = agenda.first; offset != agenda.end; offset++) {
-		*end = *offset;
-		end += take_first_turn(sweep, turns, sim_damq_at(sweep, switch, *offset));
-	}
-	while (end != agenda.first) {
-		const u32 *offset = agenda.first, *const last = end;
-
-		for (end = agenda.first; offset != last; offset++) {
-			struct sim_switch *own = sim_damq_at(sweep, switch, *offset);
-
-			*end = *offset;
-			end += take_turn(sweep, turns, own, own->waiting, own->open);
-		}
-	}
+	return cross_as(sim, column, false, true);
 }
 
-/*
- * The planes share the destinations, and so they too take turns to choose first. They move
- * on once each input has been first. Sorts the last stage's agenda by that, by counting,
- * and returns its length.
- */
-static u32 sort_planes(struct sim *sim, struct sim_damq *damq)
+static noinline bool cross_last_narrow(struct sim *sim, struct sim_column *column)
 {
-	const struct sim_agenda *agenda = &damq->last->agenda;
-	u32 *starts = damq->starts, sum = 0;
-	u64 plane;
-
-	div64_u64_rem(sim_cycle(sim) >> damq->last->stage.digit_bits, sim->planes, &plane);
-	memset(starts, 0, sim->planes * sizeof(*starts));
-	for (const u32 *offset = agenda->first; offset != agenda->end; offset++)
-		starts[sim_damq_at(damq, switch, *offset)->plane]++;
-	for (u32 left = sim->planes; left; left--) {
-		sum += starts[plane];
-		starts[plane] = sum;
-		plane = plane + 1 < sim->planes ? plane + 1 : 0;
-	}
-	for (const u32 *offset = agenda->first; offset != agenda->end; offset++)
-		damq->in_turn[--starts[sim_damq_at(damq, switch, *offset)->plane]] = *offset;
-	sim->work += sum + sim->planes / 8;
-	return sum;
+	return cross_as(sim, column, true, false);
 }
 
-/* A switch cannot know when another plane frees an output, so it stays awake while it holds any. */
-static __always_inline void take_planes(const struct sweep *sweep, struct turns *turns,
-					struct sim_agenda *agenda)
+static noinline bool cross_last_wide(struct sim *sim, struct sim_column *column)
 {
-	const u32 awake = sort_planes(sweep->sim, sweep->damq);
-
-	agenda->end = agenda->first;
-	for (u32 i = 0; i < awake; i++) {
-		const u32 offset = sweep->damq->in_turn[i];
-		struct sim_switch *own = sim_damq_at(sweep, switch, offset);
-		bool more = take_first_turn(sweep, turns, own);
-
-		while (more)
-			more = take_turn(sweep, turns, own, own->waiting, own->open);
-		sim_agenda_wake(agenda, offset, &own->asleep, own->holding);
-	}
+	return cross_as(sim, column, true, true);
 }
 
-/* The switches of @column that are awake choose, and go to sleep. */
-static __always_inline void choose(const struct sweep *sweep, struct sim_column *column)
+static noinline bool cross_planes(struct sim *sim, struct sim_column *column)
 {
-	struct turns turns = {
-		sweep->cycle & (column->stage.size - 1), column->input_bytes, column->choices
-	};
+	struct sweep sweep = sweep_of(sim);
 
-	if (sweep->extras && sweep->sim->planes > 1 && column == sweep->damq->last) {
-		take_planes(sweep, &turns, &column->agenda);
-	} else {
-		take_rounds(sweep, &turns, column->agenda);
-		column->agenda.end = column->agenda.first;
-	}
-	column->chosen = turns.choice - column->choices;
+	sweep.last = true;
+	sweep.tails = true;
+	sweep.links = true;
+	sweep.shared = true;
+	if (column->words == 1)
+		return cross_with(&sweep, column);
+	sweep.wide = true;
+	return cross_with(&sweep, column);
+}
+
+/* Moves packets across @column, which may be the @last. Returns whether a head or a tail moved. */
+static bool cross(struct sim *sim, struct sim_column *column, bool last)
+{
+	if (last && sim->planes > 1)
+		return cross_planes(sim, column);
+	if (column->words > 1)
+		return last ? cross_last_wide(sim, column) : cross_wide(sim, column);
+	return last ? cross_last_narrow(sim, column) : cross_narrow(sim, column);
 }
 
 /* The sources that are due send a packet each. Returns whether there were any. */
-static __always_inline bool inject(const struct sweep *sweep)
+static bool inject(struct sim *sim)
 {
-	struct sim_column *column = sweep->damq->columns;
-	struct sim *sim = sweep->sim;
+	struct sweep sweep = sweep_of(sim);
+	struct sim_damq *damq = sweep.damq;
+	struct sim_column *column = damq->columns;
 	struct sim_net *net = &sim->forward;
-	const u32 now = sim->now, link_free = now + sweep->length;
-	u32 cursor = sim_calendar_open(net, now), port, sent = 0;
-	const bool any = cursor;
+	const u32 now = sim->now, link_free = now + sim->options.length;
+	u32 cursor, port, sent = 0;
+	bool any;
 
+	for (const u32 *relieved = damq->relieved; relieved != damq->relieved_end; relieved++)
+		sim_recall_source(sim, sim_damq_at(damq, input, *relieved)->line);
+
+	sweep.links = true;
+	cursor = sim_calendar_open(net, now);
+	any = cursor;
 	while (sim_calendar_next(sim, net, now, &cursor, &port)) {
-		struct sim_input *input = sim_damq_at(sweep, input, sweep->damq->entries[port]);
+		struct sim_input *input = sim_damq_at(&sweep, input, damq->entries[port]);
 		const u32 id = sim_source_take(sim, port);
 
 		if (unlikely(!id))
 			continue;
 		sent++;
-		if (enqueue(sweep, column, input, id))
+		if (enqueue(&sweep, column, input, id * sizeof(struct sim_node)))
 			net->sources[port].due = link_free;
 		else
 			sim_source_schedule(net, port, link_free);
@@ -406,62 +357,13 @@ static __always_inline bool inject(const struct sweep *sweep)
 	return any;
 }
 
-/* As functions of their own, the long loops have the registers to themselves. */
-static noinline void choose_short(struct sim *sim, struct sim_column *column)
-{
-	const struct sweep sweep = sweep_of(sim, false);
-
-	choose(&sweep, column);
-}
-
-static noinline void choose_extras(struct sim *sim, struct sim_column *column)
-{
-	const struct sweep sweep = sweep_of(sim, true);
-
-	choose(&sweep, column);
-}
-
-static noinline bool move_short(struct sim *sim, struct sim_column *column)
-{
-	const struct sweep sweep = sweep_of(sim, false);
-
-	return move(&sweep, column);
-}
-
-static noinline bool move_extras(struct sim *sim, struct sim_column *column)
-{
-	const struct sweep sweep = sweep_of(sim, true);
-
-	return move(&sweep, column);
-}
-
-static __always_inline bool cycle(struct sim *sim, const bool extras)
-{
-	const struct sweep sweep = sweep_of(sim, extras);
-	struct sim_column *const first = sweep.damq->columns, *const last = sweep.damq->last;
-	bool moved = false;
-
-	if (sim_has(sim, OMEGA_SIM_INSTANT_CREDIT)) {
-		for (u32 stage = sim_geo(sim)->stages; stage--;) {
-			(extras ? choose_extras : choose_short)(sim, first + stage);
-			moved |= (extras ? move_extras : move_short)(sim, first + stage);
-		}
-		return inject(&sweep) || moved;
-	}
-
-	(extras ? choose_extras : choose_short)(sim, first);
-	moved = inject(&sweep);
-	for (struct sim_column *column = first; column <= last; column++) {
-		if (column != last)
-			(extras ? choose_extras : choose_short)(sim, column + 1);
-		moved |= (extras ? move_extras : move_short)(sim, column);
-	}
-	return moved;
-}
-
 bool omega_sim_damq_cycle(struct sim *sim, struct sim_net *net)
 {
-	const struct sim_damq *damq = net->state;
+	struct sim_damq *damq = net->state;
+	bool moved = false;
 
-	return damq->extras ? cycle(sim, true) : cycle(sim, false);
+	damq->relieved_end = damq->relieved;
+	for (u32 stage = net->geo.stages; stage--;)
+		moved |= cross(sim, &damq->columns[stage], &damq->columns[stage] == damq->last);
+	return inject(sim) || moved;
 }

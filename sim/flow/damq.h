@@ -13,9 +13,9 @@
 #include "sim/flow/agenda.h"
 
 /**
- * struct sim_node - a packet in a queue
- * @next: the one after it, unless it is the last
- * @arrived: the low bits of the owner's cycle in which it got its slot
+ * struct sim_node - names the next packet of a queue. Each packet has one, for its successor.
+ * @next: that packet's node
+ * @arrived: the low bits of the owner's cycle in which that packet got its slot
  */
 struct sim_node {
 	u32 next;
@@ -24,101 +24,116 @@ struct sim_node {
 
 /**
  * struct sim_lineup - the queue of one input for one output
- * @first: its oldest packet, if it has any
- * @end: where the next to come is to be named: the last packet, or else @first
+ * @first: names its oldest packet, if it has any
+ * @end: where the next to come is to be named: the last packet's node, or else @first
  * @beyond: the input that the output feeds; after the last stage, its line
- * @bit: the output's
- * @back: bytes from its input to here
  */
 struct sim_lineup {
-	u32 first;
+	struct sim_node first;
 	u32 end;
 	u32 beyond;
-	u16 bit;
-	u16 back;
 };
-
-#define SIM_LINEUP_SHIFT	4
-static_assert(sizeof(struct sim_lineup) == BIT(SIM_LINEUP_SHIFT), "tags are turned into offsets");
 
 /**
  * struct sim_input - an input of a switch
- * @line: that feeds it
  * @own: the switch
+ * @line: that feeds it
  * @feeder: the switch of the stage before that @line leaves
- * @bit: its own, among the inputs of @own
- * @feeder_bit: that of the output of @feeder
- * @used: slots of its pool
- * @wants: a bit for each output whose queue has a packet
+ * @room: free slots of its pool
+ * @number: its own, among the inputs of @own
+ * @feeder_output: that of @line, among the outputs of @feeder
  * @queues: one for each output
  */
 struct sim_input {
-	u32 line;
 	u32 own;
+	u32 line;
 	u32 feeder;
-	u16 bit;
-	u16 feeder_bit;
-	u16 used;
-	u16 wants;
+	u16 room;
+	u8 number;
+	u8 feeder_output;
 	struct sim_lineup queues[];
 };
 
+/* A switch's wants are also read a word at a time, with the first input in the low bits. */
+#define SIM_WANTS_PER_WORD	4
+
+/* Where among them those of input @number are, in either byte order. */
+static __always_inline u32 sim_wants_index(u32 number)
+{
+	const union { u64 word; u16 parts[SIM_WANTS_PER_WORD]; } places = { 0x0003000200010000ULL };
+
+	return number ^ places.parts[0];
+}
+
 /**
  * struct sim_switch - a bit for each of its inputs or outputs
- * @holding: inputs with a packet in some queue
- * @sending: inputs whose latest packet's tail has yet to leave
  * @full: outputs with no free slot beyond
- * @busy: outputs that such a packet has
- * @keeper: the switch whose @busy counts: itself, or before the destinations that of plane 0
- * @waiting: while it chooses, the inputs that have yet to, rotated into the order of their turns
- * @open: and the outputs that they may still take
+ * @busy: outputs that a packet has whose tail has yet to leave
+ * @held: packets in its queues
  * @plane: that it is in
+ * @keeper: the switch whose @busy counts: itself, or before the destinations that of plane 0
  * @asleep: it is not on the agenda
+ * @wants: for each input, the outputs whose queues have a packet; in whole words. With tails,
+ *	as many words follow for the inputs that are sending.
  */
 struct sim_switch {
-	u16 holding;
-	u16 sending;
 	u16 full;
 	u16 busy;
-	u32 keeper;
-	u32 waiting;
-	u16 open;
+	u16 held;
 	u16 plane;
+	u32 keeper;
 	bool asleep;
+	u16 wants[] __aligned(sizeof(u64));
 };
 
 /**
- * struct sim_tail - a long packet that is crossing a switch
+ * struct sim_chooser - a switch that has yet to choose a packet in this cycle
+ * @bids: of its inputs that can send, of which there are some
+ * @own: the switch
+ * @open: if it is wide, the outputs that they may take
+ */
+struct sim_chooser {
+	u64 bids;
+	u32 own;
+	u16 open;
+};
+
+/**
+ * struct sim_tail - a packet that is crossing a switch
  * @due: when its tail leaves
- * @queue: that it was in
+ * @input: where it has a slot until then
+ * @output_bit: that of its output
  */
 struct sim_tail {
 	u32 due;
-	u32 queue;
+	u32 input;
+	u32 output_bit;
 };
 
 /**
  * struct sim_column - the switches of one stage
- * @stage: their wiring, with a queue's offset for each line
+ * @stage: their wiring
  * @switches: the first of them
+ * @words: of a switch's wants
+ * @inputs: bytes from a switch to its first input
  * @input_bytes: of an input and its queues
  * @agenda: the switches that may be able to move a packet
- * @choices: the queues whose first packets move in this cycle
- * @chosen: how many those are
  * @level: the counters of the lines that feed them
- * @tails: with long packets, a ring in order of time
+ * @tails: a ring in order of time; NULL unless packets are long or planes share its outputs
+ * @tail_mask: its size, less one
  * @tails_begun: entries ever put in that ring
  * @tails_ended: entries ever taken from it
  */
 struct sim_column {
 	struct omega_exchange stage;
 	u32 switches;
+	u32 words;
+	u32 inputs;
 	u32 input_bytes;
 	struct sim_agenda agenda;
-	u32 *choices;
-	u32 chosen;
 	struct sim_level *level;
 	struct sim_tail *tails;
+	u32 tail_mask;
 	u32 tails_begun;
 	u32 tails_ended;
 };
@@ -127,22 +142,24 @@ struct sim_column {
  * struct sim_damq - the state of such a network
  * @block: see above
  * @entries: for each source, the input that it feeds
+ * @choosers: of the stage that is choosing
+ * @relieved: inputs that were full and have freed a slot, of which their feeders have yet to hear
+ * @relieved_end: end of that list
  * @arrivals: packets that reach their destinations in this cycle
- * @in_turn: with planes, the last stage's agenda, in the order of the planes' turns
- * @starts: for each plane, where it starts in @in_turn
- * @tail_mask: the size of a ring of tails, less one
- * @extras: it has long packets, planes or counters for links
+ * @by_plane: with planes, the last stage's agenda, sorted
+ * @plane_ends: for each plane, where its switches end in @by_plane
  * @last: the last stage
  * @columns: one a stage
  */
 struct sim_damq {
 	u8 *block;
 	u32 *entries;
+	struct sim_chooser *choosers;
+	u32 *relieved;
+	u32 *relieved_end;
 	u32 *arrivals;
-	u32 *in_turn;
-	u32 *starts;
-	u32 tail_mask;
-	bool extras;
+	u32 *by_plane;
+	u32 *plane_ends;
 	struct sim_column *last;
 	struct sim_column columns[OMEGA_MAX_STAGES];
 };
@@ -150,18 +167,16 @@ struct sim_damq {
 /* The struct sim_@type at @offset in the block that @owner names. */
 #define sim_damq_at(owner, type, offset) ((struct sim_##type *)&(owner)->block[offset])
 
-static __always_inline struct sim_tail *sim_tail(const struct sim_damq *damq,
-						 const struct sim_column *column, u32 number)
+static __always_inline struct sim_tail *sim_tail(const struct sim_column *column, u32 number)
 {
-	return &column->tails[number & damq->tail_mask];
+	return &column->tails[number & column->tail_mask];
 }
 
 /* When the next tail leaves @column, or SIM_NEVER. */
-static __always_inline u32 sim_tail_due(const struct sim_damq *damq,
-					const struct sim_column *column)
+static __always_inline u32 sim_tail_due(const struct sim_column *column)
 {
 	return column->tails_ended == column->tails_begun ?
-	       SIM_NEVER : sim_tail(damq, column, column->tails_ended)->due;
+	       SIM_NEVER : sim_tail(column, column->tails_ended)->due;
 }
 
 bool omega_sim_damq_cycle(struct sim *sim, struct sim_net *net);

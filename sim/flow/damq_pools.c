@@ -14,7 +14,7 @@ static u64 capacity(const struct sim *sim)
 
 static u32 switch_bytes(const struct sim_column *column)
 {
-	return sizeof(struct sim_switch) + column->stage.size * column->input_bytes;
+	return column->inputs + column->stage.size * column->input_bytes;
 }
 
 static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena)
@@ -23,26 +23,32 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 	u64 bytes = (1 + capacity(sim)) * sizeof(struct sim_node);
 	struct sim_damq *damq = net->state;
 
-	damq->tail_mask = BIT(fls(lines - 1)) - 1;
 	for (u32 stage = 0; stage < net->geo.stages; stage++) {
 		struct sim_column *column = &damq->columns[stage];
 		const u32 switches = lines >> net->geo.digit_bits[stage];
+		const bool shared = planes && stage == net->geo.stages - 1;
+		const bool tails = sim->options.length > 1 || shared;
 
-		column->stage = omega_exchange(&net->geo, stage, SIM_LINEUP_SHIFT);
+		column->stage = omega_exchange(&net->geo, stage, 0);
+		column->words = DIV_ROUND_UP(column->stage.size, SIM_WANTS_PER_WORD);
+		column->inputs = sizeof(struct sim_switch) +
+				 (tails ? 2 : 1) * column->words * sizeof(u64);
 		column->input_bytes = sizeof(struct sim_input) +
 				      column->stage.size * sizeof(struct sim_lineup);
 		column->switches = bytes;
 		bytes += (u64)switches * switch_bytes(column);
-		sim_arena_array(arena, column->choices, lines + 1);
-		sim_arena_array(arena, column->tails,
-				sim->options.length > 1 ? damq->tail_mask + 1 : 0);
+		column->tail_mask = BIT(fls(lines - 1)) - 1;
+		sim_arena_array(arena, column->tails, tails ? column->tail_mask + 1 : 0);
 		sim_agenda_layout(&column->agenda, arena, switches);
 	}
 	sim_arena_array(arena, damq->block, bytes);
 	sim_arena_array(arena, damq->entries, sim_ports(sim));
+	/* These two are written one past their ends. */
+	sim_arena_array(arena, damq->choosers, lines + 1);
+	sim_arena_array(arena, damq->relieved, lines + 1);
 	sim_arena_array(arena, damq->arrivals, sim_ports(sim));
-	sim_arena_array(arena, damq->in_turn, planes ? lines / 2 : 0);
-	sim_arena_array(arena, damq->starts, planes);
+	sim_arena_array(arena, damq->by_plane, planes ? lines / 2 : 0);
+	sim_arena_array(arena, damq->plane_ends, planes);
 }
 
 /* The switch of @column that output @line leaves. */
@@ -59,19 +65,14 @@ static u32 first_output(const struct sim *sim, u32 stage, u32 line)
 	return omega_exchange_plane(&wiring, line) + omega_exchange_first_output(&wiring, line);
 }
 
-static u32 input_number(const struct sim_column *column, u32 line)
-{
-	return omega_exchange_input(&column->stage, line << SIM_LINEUP_SHIFT);
-}
-
 /* The input of @stage that @line feeds. */
 static u32 input_on(const struct sim *sim, u32 stage, u32 line)
 {
 	const struct sim_damq *damq = sim->forward.state;
 	const struct sim_column *column = &damq->columns[stage];
 
-	return switch_before(column, first_output(sim, stage, line)) + sizeof(struct sim_switch) +
-	       input_number(column, line) * column->input_bytes;
+	return switch_before(column, first_output(sim, stage, line)) + column->inputs +
+	       omega_exchange_input(&column->stage, line) * column->input_bytes;
 }
 
 static void wire(const struct sim *sim, struct sim_damq *damq, u32 stage, u32 line)
@@ -83,10 +84,11 @@ static void wire(const struct sim *sim, struct sim_damq *damq, u32 stage, u32 li
 
 	input->line = line;
 	input->own = switch_before(column, outputs);
-	input->bit = BIT(input_number(column, line));
+	input->room = sim->options.buffer;
+	input->number = omega_exchange_input(&column->stage, line);
 	if (stage) {
 		input->feeder = switch_before(column - 1, line);
-		input->feeder_bit = BIT(line & (column[-1].stage.size - 1));
+		input->feeder_output = line & column[-1].stage.outputs;
 	}
 	*sim_damq_at(damq, switch, input->own) = (struct sim_switch) {
 		.keeper = last ? switch_before(column, outputs & (sim_ports(sim) - 1)) : input->own,
@@ -97,11 +99,9 @@ static void wire(const struct sim *sim, struct sim_damq *damq, u32 stage, u32 li
 	for (u32 output = 0; output < column->stage.size; output++) {
 		struct sim_lineup *queue = &input->queues[output];
 
-		queue->back = (u8 *)queue - (u8 *)input;
-		queue->end = offset + queue->back;
+		queue->end = (u8 *)queue - damq->block;
 		queue->beyond = last ? outputs + output :
 				       input_on(sim, stage + 1, outputs + output);
-		queue->bit = BIT(output);
 	}
 }
 
@@ -110,7 +110,6 @@ static void init(struct sim *sim, struct sim_net *net)
 	struct sim_damq *damq = net->state;
 
 	damq->last = &damq->columns[net->geo.stages - 1];
-	damq->extras = sim->options.length > 1 || sim->planes > 1 || sim->options.links.count;
 	for (u32 port = 0; port < sim_ports(sim) && !sim_spend(sim, 1); port++)
 		damq->entries[port] = input_on(sim, 0, sim_entry_line(sim, port));
 	for (u32 stage = 0; stage < net->geo.stages; stage++) {
@@ -128,7 +127,7 @@ static u32 next_event(const struct sim *sim, const struct sim_net *net)
 	u32 next = SIM_NEVER;
 
 	for (const struct sim_column *column = damq->columns; column <= damq->last; column++)
-		next = min(next, sim_tail_due(damq, column));
+		next = min(next, sim_tail_due(column));
 	return next;
 }
 
@@ -136,7 +135,7 @@ static u32 slots_used(const struct sim *sim, const struct sim_net *net, u32 leve
 {
 	const struct sim_damq *damq = net->state;
 
-	return sim_damq_at(damq, input, input_on(sim, level, line))->used;
+	return sim->options.buffer - sim_damq_at(damq, input, input_on(sim, level, line))->room;
 }
 
 /* A packet whose tail still has a slot here counts where its head is. */
@@ -158,7 +157,7 @@ static void rewind_tails(struct sim *sim, struct sim_net *net, u32 cycles)
 
 	for (const struct sim_column *column = damq->columns; column <= damq->last; column++)
 		for (u32 i = column->tails_ended; i != column->tails_begun; i++)
-			sim_rewind(&sim_tail(damq, column, i)->due, cycles);
+			sim_rewind(&sim_tail(column, i)->due, cycles);
 }
 
 const struct sim_flow omega_sim_damq = {

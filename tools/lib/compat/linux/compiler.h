@@ -11,6 +11,7 @@
 #define __releases(lock)
 #define __acquire(lock)		((void)0)
 #define __release(lock)		((void)0)
+#define __aligned(bytes)	__attribute__((__aligned__(bytes)))
 #define noinline		__attribute__((__noinline__))
 #define fallthrough		__attribute__((__fallthrough__))
 
