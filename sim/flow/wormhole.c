@@ -18,7 +18,9 @@
  * @wormhole: its state
  * @links: as in @wormhole
  * @lanes: likewise
- * @word_bits: likewise
+ * @packets: likewise
+ * @pool: the run's
+ * @word_bits: as in @wormhole
  * @extras: likewise. Each loop is compiled with and without, and then @word_bits is 0.
  * @link_lanes: lanes of a link
  * @full: the flits of a lane that is fed and has no free slot
@@ -28,6 +30,8 @@ struct sweep {
 	struct sim_wormhole *wormhole;
 	u8 *links;
 	struct sim_lane *lanes;
+	u32 *packets;
+	const struct sim_packet *pool;
 	u32 word_bits;
 	bool extras;
 	u32 link_lanes;
@@ -39,8 +43,9 @@ static __always_inline struct sweep sweep_of(struct sim *sim, bool extras)
 	struct sim_wormhole *wormhole = sim->forward.state;
 
 	return (struct sweep) {
-		sim, wormhole, wormhole->links, wormhole->lanes, extras ? wormhole->word_bits : 0,
-		extras, sim->options.lanes, SIM_FED | sim->options.buffer
+		sim, wormhole, wormhole->links, wormhole->lanes, wormhole->packets, sim->pool,
+		extras ? wormhole->word_bits : 0, extras, sim->options.lanes,
+		SIM_FED | sim->options.buffer
 	};
 }
 
@@ -87,7 +92,7 @@ static __always_inline u64 bit_if(bool condition, u32 place)
 
 static __always_inline u32 *packet_in(const struct sweep *sweep, const struct sim_lane *lane)
 {
-	return &sweep->wormhole->packets[lane - sweep->lanes];
+	return &sweep->packets[lane - sweep->lanes];
 }
 
 /* The counters of the link of @tier at @offset, or NULL. */
@@ -104,10 +109,9 @@ static __always_inline void hand_over(const struct sweep *sweep, const struct si
 {
 	const struct omega_exchange *stage = &tier->stage;
 	const u32 id = *packet_in(sweep, feeder), place = lane->place;
-	const u32 wants = sweep->sim->lines * stage->unit +
-			  omega_exchange_plane(stage, lane->link) +
-			  omega_exchange_first_output(stage, lane->link) +
-			  omega_exchange_to_output(stage, sweep->sim->pool[id].tag);
+	const u32 wants = tier->bytes + omega_exchange_plane(stage, feeder->wants) +
+			  omega_exchange_first_output(stage, feeder->wants) +
+			  omega_exchange_to_output(stage, sweep->pool[id].tag);
 	struct sim_link *next = link_at(sweep, wants);
 	struct sim_bids *bids = bids_at(sweep, next, place);
 
@@ -157,12 +161,10 @@ static __always_inline void tail_leaves(const struct sweep *sweep, const struct 
 	if (counts)
 		counts->packets++;
 	bids_at(sweep, link, from->place)->room &= ~bit_if(true, from->place);
-	if (last) {
+	if (last)
 		free_lane(sweep, link, from->next);
-		omega_sim_deliver(sim, &sim->forward, packet_in(sweep, from), 1, sim->now);
-	} else {
+	else
 		lane_at(sweep, from->next)->flits -= SIM_FED;
-	}
 
 	if (!first) {
 		struct sim_link *own = link_at(sweep, from->link);
@@ -205,7 +207,7 @@ static __always_inline bool flit_enters(const struct sweep *sweep, struct sim_ag
  * many heads. Being short, this loop keeps far more cache misses under way than the next can.
  */
 static __always_inline size_t list_winners(const struct sweep *sweep, const struct sim_tier *tier,
-					   const bool last)
+					   const bool first, const bool last)
 {
 	struct sim_lane **const winners = sweep->wormhole->winners;
 	struct sim_lane **const ends = sweep->wormhole->ends;
@@ -217,8 +219,10 @@ static __always_inline size_t list_winners(const struct sweep *sweep, const stru
 		const u32 next = from->next;
 
 		winners[i] = from;
-		ends[heads] = from;
-		heads += !next;
+		if (!first) {
+			ends[heads] = from;
+			heads += !next;
+		}
 		if (!last)
 			__builtin_prefetch(lane_at(sweep, next));
 	}
@@ -270,14 +274,22 @@ static __always_inline void move_at(const struct sweep *sweep, struct sim_tier *
 {
 	const u64 flit_cycles = (u64)tier->moving * sweep->sim->now;
 	struct sim_lane *const *const ends = sweep->wormhole->ends;
-	const size_t heads = list_winners(sweep, tier, last);
+	const size_t heads = list_winners(sweep, tier, first, last);
+	u32 *const arrivals = sweep->wormhole->arrivals;
+	const struct sim_tier own = *tier;
 	size_t tails;
 
-	for (size_t i = 0; !first && i < heads; i++)
-		take_lane(sweep, tier, ends[i], last);
+	for (size_t i = 0; i < heads; i++)
+		take_lane(sweep, &own, ends[i], last);
 	tails = move_flits(sweep, tier, first, last);
-	for (size_t i = 0; i < tails; i++)
-		tail_leaves(sweep, tier, ends[i], first, last);
+	for (size_t i = 0; i < tails; i++) {
+		tail_leaves(sweep, &own, ends[i], first, last);
+		if (last)
+			arrivals[i] = *packet_in(sweep, ends[i]);
+	}
+	if (last && tails)
+		omega_sim_deliver(sweep->sim, &sweep->sim->forward, arrivals, tails,
+				  sweep->sim->now);
 
 	tier->level->packets += tails;
 	tier->level->occupancy -= flit_cycles;
@@ -301,76 +313,104 @@ static __always_inline u64 able(const struct sim_link *link, u32 word)
 	return link->bids[word].flit & link->bids[word].room;
 }
 
+/* The same for any of four words, though a link may have only one or two. */
+static __always_inline u64 able_if_any(const struct sweep *sweep, const struct sim_link *link,
+				       u32 word)
+{
+	return fls(word) <= sweep->word_bits ? able(link, word) : 0;
+}
+
+static __always_inline bool any_able(const struct sweep *sweep, const struct sim_link *link)
+{
+	return able(link, 0) | able_if_any(sweep, link, 1) | able_if_any(sweep, link, 2) |
+	       able_if_any(sweep, link, 3);
+}
+
 /* A bit for each word of @link's bids in which a lane can move. */
 static __always_inline u32 able_words(const struct sweep *sweep, const struct sim_link *link)
 {
-	u32 words = 0;
-
-	for (u32 word = BIT(sweep->word_bits); word--;)
-		words = 2 * words + !!able(link, word);
-	return words;
+	return !!able(link, 0) + 2 * !!able_if_any(sweep, link, 1) +
+	       4 * !!able_if_any(sweep, link, 2) + 8 * !!able_if_any(sweep, link, 3);
 }
 
 /* The first of @bits after @place, going round; @place itself if there is none. */
 static __always_inline u32 next_bit(u64 bits, u32 place)
 {
-	return (place + 1 + __ffs64(rol64(bits, ~place) | BIT_ULL(63))) % 64;
+	place++;
+	return (place + __ffs64(rol64(bits, -place) | BIT_ULL(63))) % 64;
 }
 
-/* Round robin: the next lane that can move becomes @link's winner. Returns whether any can. */
-static __always_inline bool pick_lane(const struct sweep *sweep, struct sim_link *link)
+/* Round robin: the next lane that can move becomes @link's winner. With several words, one must. */
+static __always_inline void pick_lane(const struct sweep *sweep, struct sim_link *link)
 {
 	const u32 words = able_words(sweep, link), place = link->winner;
-	u32 word = place / 64;
+	u32 word = place / 64, ring;
 	u64 later;
 
 	if (!sweep->word_bits) {
 		link->winner = next_bit(able(link, 0), place);
-		return words;
+		return;
 	}
 
+	/* Bit i of the ring is for the word i further on. Bit 4 is the winner's own again. */
 	later = able(link, word) & ~1ULL << place % 64;
-	word = sim_select(later, word, next_bit(words, word));
-	later |= able(link, word) & -(u64)!later;
-	link->winner = sim_select(words, word * 64 + __ffs64(later | BIT_ULL(63)), place);
-	return words;
+	ring = ((words | words << 4) >> word & ~1) | !!later;
+	word = (word + __ffs(ring)) % 4;
+	link->winner = word * 64 + __ffs64(later | (able(link, word) & -(u64)!later));
+}
+
+/*
+ * The links of @tier that can move no flit go to sleep. With @pick, the others pick a lane at
+ * once, which pays if that is cheap. Returns how many they are.
+ */
+static __always_inline u32 keep_able(const struct sweep *sweep, struct sim_tier *tier,
+				     const bool pick)
+{
+	u32 *const agenda = tier->agenda.first, *const end = tier->agenda.end;
+	size_t kept = 0;
+
+	for (const u32 *next = agenda; next != end; next++) {
+		const u32 offset = *next;
+		struct sim_link *link = link_at(sweep, offset);
+		const bool moves = any_able(sweep, link);
+
+		if (pick)
+			pick_lane(sweep, link);
+		link->asleep = !moves;
+		agenda[kept] = offset;
+		kept += moves;
+	}
+	tier->agenda.end = agenda + kept;
+	return kept;
+}
+
+/* The first links on the agenda of @tier, as many as are @moving, pick a lane each. */
+static __always_inline void pick_first(const struct sweep *sweep, struct sim_tier *tier, u32 moving)
+{
+	const u32 *const agenda = tier->agenda.first;
+
+	for (size_t i = 0; i < moving; i++)
+		pick_lane(sweep, link_at(sweep, agenda[i]));
+	tier->moving = moving;
 }
 
 /* Each link of @tier that is awake picks a lane, or finds none and goes to sleep. */
 static __always_inline void pick_lanes(const struct sweep *sweep, struct sim_tier *tier)
 {
-	u32 *const agenda = tier->agenda.first, *const end = tier->agenda.end;
-	size_t moving = 0;
-
-	for (const u32 *next = agenda; next != end; next++) {
-		const u32 offset = *next;
-		struct sim_link *link = link_at(sweep, offset);
-		const bool moves = pick_lane(sweep, link);
-
-		link->asleep = !moves;
-		agenda[moving] = offset;
-		moving += moves;
-	}
-	tier->agenda.end = agenda + moving;
-	tier->moving = moving;
+	if (sweep->word_bits)
+		pick_first(sweep, tier, keep_able(sweep, tier, false));
+	else
+		tier->moving = keep_able(sweep, tier, true);
 }
 
 /* The same where each destination first picks a plane. Those passed over stay awake. */
 static __always_inline void pick_planes(const struct sweep *sweep, struct sim_tier *last)
 {
-	u32 *const agenda = last->agenda.first, *const end = last->agenda.end;
+	const u32 offers = keep_able(sweep, last, false);
+	u32 *const agenda = last->agenda.first;
 	struct sim *sim = sweep->sim;
-	u32 offers = 0, moving = 0;
+	u32 moving = 0;
 
-	for (const u32 *next = agenda; next != end; next++) {
-		const u32 offset = *next;
-		struct sim_link *link = link_at(sweep, offset);
-		const bool moves = able_words(sweep, link);
-
-		link->asleep = !moves;
-		agenda[offers] = offset;
-		offers += moves;
-	}
 	for (u32 i = 0; i < offers; i++)
 		sim_merge_offer(sim, line_of(sweep, last, agenda[i]));
 	for (u32 i = 0; i < offers; i++) {
@@ -380,10 +420,7 @@ static __always_inline void pick_planes(const struct sweep *sweep, struct sim_ti
 		agenda[moving] = offset;
 		moving += sim_merge_wins(sim, line_of(sweep, last, offset), 1);
 	}
-	for (u32 i = 0; i < moving; i++)
-		pick_lane(sweep, link_at(sweep, agenda[i]));
-	last->agenda.end = agenda + offers;
-	last->moving = moving;
+	pick_first(sweep, last, moving);
 	sim->work += offers;
 }
 
@@ -409,7 +446,9 @@ static __always_inline void begin_packet(const struct sweep *sweep, u32 port)
 		return;
 	*packet_in(sweep, unsent) = id;
 	unsent->flits = sim_packet_length(sim, id);
-	take_lane(sweep, tier, unsent, false);
+	unsent->next = link->lanes + place * sizeof(*unsent);
+	link->free &= link->free - 1;
+	hand_over(sweep, tier, unsent, lane_at(sweep, unsent->next));
 	link->bids->flit |= BIT(place);
 	link->bids->room |= BIT(place);
 	sim_agenda_wake(&tier->agenda, unsent->wants, &link->asleep, true);

@@ -75,6 +75,7 @@ static_assert(sizeof(struct sim_link) + sizeof(struct sim_bids) == BIT(SIM_LINK_
  * @agenda: those that may be able to move a flit
  * @moving: how many of them, from the first on, do in this cycle
  * @index: the level's number
+ * @bytes: that they take
  * @row: masks a link to the first output of its switch
  * @stage: the switches after them, with a link's offset for each line
  * @level: their counters
@@ -83,6 +84,7 @@ struct sim_tier {
 	struct sim_agenda agenda;
 	u32 moving;
 	u32 index;
+	u32 bytes;
 	u32 row;
 	struct omega_exchange stage;
 	struct sim_level *level;
@@ -95,6 +97,7 @@ struct sim_tier {
  * @packets: for each of @lanes, the packet that has it
  * @winners: the lanes whose flits are crossing to one level
  * @ends: those of them whose flits are heads, and later those whose flits were tails
+ * @arrivals: packets whose tails reach their destinations in this cycle
  * @word_bits: log2 of the words of bids that a link has
  * @extras: it has several words, or counters for links
  * @last: the links to the destinations
@@ -106,6 +109,7 @@ struct sim_wormhole {
 	u32 *packets;
 	struct sim_lane **winners;
 	struct sim_lane **ends;
+	u32 *arrivals;
 	u32 word_bits;
 	bool extras;
 	struct sim_tier *last;

@@ -32,6 +32,7 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 	sim_arena_array(arena, wormhole->packets, links * lanes);
 	sim_arena_array(arena, wormhole->winners, sim->lines);
 	sim_arena_array(arena, wormhole->ends, sim->lines);
+	sim_arena_array(arena, wormhole->arrivals, sim_ports(sim));
 	for (u32 index = 0; index <= net->geo.stages; index++)
 		sim_agenda_layout(&wormhole->tiers[index].agenda, arena, sim->lines);
 }
@@ -90,6 +91,7 @@ static void init(struct sim *sim, struct sim_net *net)
 		struct sim_tier *tier = &wormhole->tiers[index];
 
 		tier->index = index;
+		tier->bytes = sim->lines << link_shift(wormhole);
 		tier->row = index ? ~tier[-1].stage.outputs : U32_MAX;
 		tier->stage = omega_exchange(&net->geo, index, link_shift(wormhole));
 		tier->level = &net->levels[index];
