@@ -165,6 +165,7 @@ static __always_inline u32 grant(const struct sweep *sweep, struct sim_rank *ran
 	const struct sim_hop *hop = sweep->buffered->hops, *end;
 	const struct sim_hop *const prefetch_end = hop + sim_prefetchers(sim, count);
 	struct sim_packet *const pool = sim->pool;
+	const bool at_once = last && !sweep->extras && sim->busy_is_count && count < SIM_FEW;
 	u32 *arrival = sweep->buffered->arrivals;
 	struct open_rank from, to;
 
@@ -180,12 +181,14 @@ static __always_inline u32 grant(const struct sweep *sweep, struct sim_rank *ran
 		if (unlikely(hop < prefetch_end))
 			prefetch_hop(sim, hop + SIM_LOOKAHEAD, last);
 		id = move(sweep, pool, &from, &to, hop, last);
-		if (last)
+		if (at_once)
+			sim_deliver_now(sim, id);
+		else if (last)
 			*arrival++ = id;
 	} while (++hop != end);
 	close_rank(&from);
 	close_rank(&to);
-	if (last)
+	if (last && !at_once)
 		omega_sim_deliver(sim, sweep->net, sweep->buffered->arrivals, count,
 				  tail_due(sweep));
 	return count;

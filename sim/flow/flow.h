@@ -101,6 +101,18 @@ static __always_inline u32 sim_measured(const struct sim *sim, u32 cycles)
 	       clamp(sim->now, sim->warmup, sim->end);
 }
 
+/* omega_sim_deliver() for one packet, if &sim.busy_is_count. It spares a call and a loop. */
+static __always_inline void sim_deliver_now(struct sim *sim, u32 id)
+{
+	const struct sim_packet packet = sim->pool[id];
+
+	sim->sinks[sim_dst(sim, &packet)].packets++;
+	sim_measure(sim, sim_class(&packet), sim->times[id], sim->now);
+	sim_packet_free(sim, id);
+	sim->delivered++;
+	sim->last_fate = sim->now;
+}
+
 void omega_sim_deliver(struct sim *sim, struct sim_net *net, const u32 *ids, u32 count, u32 when);
 void omega_sim_lose(struct sim *sim, u32 port, u32 id, enum omega_sim_fate fate, u32 when);
 

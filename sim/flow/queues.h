@@ -255,6 +255,9 @@ static __always_inline bool sim_few_of_many(u32 lines, u32 visits)
 	return unlikely(lines > 4096) && visits < lines / 16;
 }
 
+/* For fewer arrivals than this, a loop of their own costs more than it saves. */
+#define SIM_FEW			8
+
 /* With more packets than this in use, each is prefetched so many steps before its turn. */
 #define SIM_CACHED_PACKETS	4096
 #define SIM_LOOKAHEAD		8

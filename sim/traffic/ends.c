@@ -9,7 +9,7 @@ static __always_inline void end(struct sim *sim, u32 id, enum omega_sim_fate fat
 	if (messages)
 		omega_sim_message_end(sim, id, fate, when);
 	else if (fate == OMEGA_SIM_DELIVERED)
-		sim_measure(sim, id, when);
+		sim_measure(sim, sim_class(&sim->pool[id]), sim->times[id], when);
 	if (memory)
 		omega_sim_memory_answer(sim, id, fate, when);
 	sim_packet_free(sim, id);
@@ -26,21 +26,33 @@ static __always_inline void count_delivered(struct sim *sim, u32 count, u32 when
 	sim->last_fate = when;
 }
 
+/* The arrays are copied, since any store to a counter might be one to @sim. */
 static __always_inline void receive(struct sim *sim, const u32 *ids, u32 count, u32 when,
 				    u32 busy, const bool messages)
 {
+	const struct sim_packet *const pool = sim->pool;
+	const struct sim_times *const times = sim->times;
+	struct sim_sink *const sinks = sim->sinks;
+	const u32 dst_mask = sim_ports(sim) - 1;
+	u32 *spare = &sim->spares[sim->free];
+
 	count_delivered(sim, count, when);
+	sim->free += count;
 	for (const u32 *const last = ids + count; ids != last; ids++) {
 		const u32 id = *ids;
-		const enum sim_class class = sim_class(&sim->pool[id]);
-		struct sim_sink *sink = sink_of(sim, id);
+		const struct sim_packet packet = pool[id];
+		struct sim_sink *sink = &sinks[packet.tag & dst_mask];
 
 		sink->packets++;
 		if (busy) {
 			sink->busy += busy;
-			sim->stats.busy[class] += busy;
+			sim->stats.busy[sim_class(&packet)] += busy;
 		}
-		end(sim, id, OMEGA_SIM_DELIVERED, when, messages, false);
+		if (messages)
+			omega_sim_message_end(sim, id, OMEGA_SIM_DELIVERED, when);
+		else
+			sim_measure(sim, sim_class(&packet), times[id], when);
+		*spare++ = id;
 	}
 }
 

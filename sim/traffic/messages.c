@@ -112,7 +112,7 @@ void omega_sim_message_end(struct sim *sim, u32 id, enum omega_sim_fate fate, u3
 	if (messages->tickets)
 		messages->tickets[slot].cycle = sim->skipped + when;
 	else if (message->fate == OMEGA_SIM_DELIVERED)
-		sim_measure(sim, id, when);
+		sim_measure(sim, sim_class(&sim->pool[id]), sim->times[id], when);
 	push(messages, &messages->ended[fate == OMEGA_SIM_UNREACHABLE], slot);
 	messages->inside--;
 }

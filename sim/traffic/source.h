@@ -121,30 +121,31 @@ static __always_inline void sim_source_count(const struct sim *sim, struct sim_s
 }
 
 /* Makes a source's next packet. */
-static __always_inline u32 sim_source_make(struct sim *sim, struct sim_source *source, u32 tag)
+static __always_inline u32 sim_source_make(struct sim *sim, const struct sim_source *source,
+					   u32 tag)
 {
+	const struct sim_times times = { source->birth, sim->now };
 	const u32 id = sim_packet_alloc(sim);
 
+	sim->times[id] = times;
 	sim->pool[id].tag = tag;
-	sim->times[id].born = source->birth;
-	sim->times[id].entered = sim->now;
 	return id;
 }
 
 /* sim_take() for a port, not a memory module. */
 static __always_inline u32 sim_source_take(struct sim *sim, u32 port)
 {
-	struct sim_source *source = &sim->forward.sources[port];
-	u32 id;
+	struct sim_source *source = &sim->forward.sources[port], taken;
 
 	if (!sim->traffic.uniform)
 		return sim_has_messages(sim) ? omega_sim_message_cut(sim, port) :
 					       omega_sim_traffic_take(sim, port);
 
-	id = sim_source_make(sim, source, source->bits & (sim_ports(sim) - 1));
+	/* The next birth takes long to draw and is soon needed, so it comes first. */
+	taken = *source;
 	sim_source_count(sim, source);
-	sim_source_draw_even(sim, source, source->birth + 1);
-	return id;
+	sim_source_draw_even(sim, source, taken.birth + 1);
+	return sim_source_make(sim, &taken, taken.bits & (sim_ports(sim) - 1));
 }
 
 /* omega_sim_pick_path(), unless the one path is always open. */
@@ -154,10 +155,10 @@ static __always_inline enum omega_path_state sim_pick_path(struct sim *sim, u32 
 }
 
 /* Measures a packet, or with memory a reply, whose tail arrives in cycle @when. */
-static __always_inline void sim_measure(struct sim *sim, u32 id, u32 when)
+static __always_inline void sim_measure(struct sim *sim, enum sim_class class,
+					struct sim_times times, u32 when)
 {
-	struct sim_histogram *histograms = sim->stats.histograms[sim_class(&sim->pool[id])];
-	const struct sim_times times = sim->times[id];
+	struct sim_histogram *histograms = sim->stats.histograms[class];
 
 	sim_histogram_add(&histograms[SIM_LATENCY], when - times.born);
 	sim_histogram_add(&histograms[SIM_NETWORK_LATENCY], when - times.entered);
