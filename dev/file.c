@@ -50,7 +50,7 @@ void omega_file_put(struct omega_file *file)
 }
 
 /* Takes over the caller's reference to @instance, which may be an error. */
-int omega_file_attach(struct omega_file *file, struct omega_instance *instance)
+static int attach(struct omega_file *file, struct omega_instance *instance)
 {
 	int err;
 
@@ -80,14 +80,14 @@ void omega_file_detach(struct omega_file *file)
 int omega_host_use_default(struct omega_client *client)
 {
 	refcount_inc(&omega_default->refs);
-	return omega_file_attach(omega_file_of(client), omega_default);
+	return attach(omega_file_of(client), omega_default);
 }
 
 int omega_host_make_private(struct omega_client *client, const struct omega_geometry *geo)
 {
 	struct omega_file *file = omega_file_of(client);
 
-	return omega_file_attach(file, omega_instance_new(geo, file->account));
+	return attach(file, omega_instance_new(geo, file->account));
 }
 
 int omega_host_create(struct omega_client *client, union omega_arg *arg)
@@ -115,7 +115,7 @@ int omega_host_create(struct omega_client *client, union omega_arg *arg)
 		return err;
 	}
 	memcpy(create->name, instance->name, sizeof(create->name));
-	return omega_file_attach(file, instance);
+	return attach(file, instance);
 }
 
 int omega_host_join(struct omega_client *client, union omega_arg *arg)
@@ -126,7 +126,7 @@ int omega_host_join(struct omega_client *client, union omega_arg *arg)
 		omega_instance_put(instance);
 		return -EPERM;
 	}
-	return omega_file_attach(omega_file_of(client), instance);
+	return attach(omega_file_of(client), instance);
 }
 
 /* Any other fabric was the file's to make or to join. */

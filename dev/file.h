@@ -53,7 +53,6 @@ struct omega_file {
 
 struct omega_file *omega_file_new(const struct file *filp);
 void omega_file_put(struct omega_file *file);
-int omega_file_attach(struct omega_file *file, struct omega_instance *instance);
 void omega_file_detach(struct omega_file *file);
 void omega_file_set_pid(struct omega_file *file);
 pid_t omega_file_pid(struct omega_file *file, struct pid_namespace *ns);
