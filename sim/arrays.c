@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Copies the caller's arrays, whose items may be shorter or longer than ours. */
 #include <linux/errno.h>
+#include <linux/string.h>
 #include <linux/uaccess.h>
 
 #include "sim/arrays.h"
 
-/* Items that are copied in one go if the sizes agree. */
+/* Items that are copied in one go, where their sizes allow. */
 #define CHUNK_ITEMS	1024U
 
 static void __user *item_at(const struct omega_sim_array *array, u32 index)
@@ -20,6 +21,15 @@ static int pace(struct sim *sim, u32 items)
 	return sim_spend(sim, 0);
 }
 
+/* Spreads out @count items that were copied in at @their_size, and zeroes what they lack. */
+static void widen(void *items, u32 count, u32 their_size, u32 size)
+{
+	while (their_size < size && count--) {
+		memmove(items + count * size, items + count * their_size, their_size);
+		memset(items + count * size + their_size, 0, size - their_size);
+	}
+}
+
 int omega_sim_read(struct sim *sim, void *items, u32 size, const struct omega_sim_array *array,
 		   u32 first, u32 count)
 {
@@ -29,11 +39,10 @@ int omega_sim_read(struct sim *sim, void *items, u32 size, const struct omega_si
 		const void __user *from = item_at(array, first + done);
 		void *to = items + done * size;
 
-		some = array->item_size == size ? min(count - done, CHUNK_ITEMS) : 1;
-		if (array->item_size == size)
-			err = copy_from_user(to, from, some * size) ? -EFAULT : 0;
-		else
-			err = copy_struct_from_user(to, size, from, array->item_size);
+		some = array->item_size <= size ? min(count - done, CHUNK_ITEMS) : 1;
+		err = copy_struct_from_user(to, some * min(size, array->item_size), from,
+					    some * array->item_size);
+		widen(to, some, array->item_size, size);
 		err = err ?: pace(sim, some);
 	}
 	return err;

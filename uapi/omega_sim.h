@@ -46,7 +46,7 @@
 /* Of a timed run, warm-up included; and of any packet's latency. */
 #define OMEGA_SIM_MAX_CYCLES		4000000000U
 #define OMEGA_SIM_MAX_TRACE_CYCLE	0x4000000000000000ULL
-/* In a trace, and in ports times quota. */
+/* In a trace, and in ports times quota. The limit on memory may come first. */
 #define OMEGA_SIM_MAX_PACKETS		16777216
 
 /* In &omega_sim.dests: this source sends nothing. */

@@ -9,8 +9,6 @@
 #define __ffs(x)		((unsigned long)__builtin_ctzl(x))
 #define __fls(x)		((unsigned long)(31 ^ __builtin_clz(x)))	/* of 32 bits */
 #define __ffs64(x)		((unsigned int)__builtin_ctzll(x))
-#define hweight32(x)		((unsigned int)__builtin_popcount(x))
-#define hweight64(x)		((unsigned long)__builtin_popcountll(x))
 
 static inline int fls64(u64 x)
 {

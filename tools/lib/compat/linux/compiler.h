@@ -5,7 +5,6 @@
 #include <sys/cdefs.h>
 
 #define __user
-#define __force
 #define __must_hold(lock)
 #define __acquires(lock)
 #define __releases(lock)
@@ -13,7 +12,6 @@
 #define __release(lock)		((void)0)
 #define __aligned(bytes)	__attribute__((__aligned__(bytes)))
 #define noinline		__attribute__((__noinline__))
-#define fallthrough		__attribute__((__fallthrough__))
 
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)

@@ -4,8 +4,6 @@
 
 #include <linux/types.h>
 
-#define round_down(x, to)	((x) & ~((typeof(x))(to) - 1))
-
 static inline u32 int_sqrt64(u64 x)
 {
 	u32 root = 0;
