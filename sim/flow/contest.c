@@ -132,7 +132,7 @@ static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net,
 	const u32 places = sim_ports(sim) - 1, now = sim->now;
 	u32 *const lots = contest->lots, *const claims = contest->claims;
 	u64 *const routes = contest->routes, random = sim_random(&sim->random);
-	u32 won = 0;
+	size_t won = 0;
 
 	for (u32 i = 0; i < count; i++) {
 		const u32 line = omega_window_line(&window, routes[i], planes);
@@ -143,16 +143,17 @@ static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net,
 		lot = ((u32)(random >> 32) & ~places) | BIT(31) | i;
 		lots[i] = lot;
 		if (held)
-			lot = sim_select(held_until[line] <= now, lot, 0);
+			lot = sim_select(now < held_until[line], 0, lot);
 		claims[line] = max(claims[line], lot);
 	}
 
-	for (u32 i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		const u64 route = routes[i];
 		u32 *claim = &claims[omega_window_line(&window, route, planes)];
-		const bool wins = *claim == lots[i];
+		const size_t wins = *claim == lots[i];
 
-		*claim = sim_select(!wins, *claim, 0);
+		/* The winner clears the claim. A branch would be a coin toss. */
+		*claim &= wins - 1;
 		routes[won] = route;
 		losers[i - won] = route;
 		won += wins;
