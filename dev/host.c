@@ -45,9 +45,11 @@ void omega_host_wake(void *sleeper)
 void omega_host_answered(struct omega_client *client, const struct omega_request *requests,
 			 const struct omega_answer *answers, u32 count)
 {
-	const char *name = omega_instance_of(client->fabric)->name;
+	struct omega_instance *instance = omega_instance_of(client->fabric);
+	const char *name = instance->name;
 	u64 handle = 0;
 
+	omega_net_obstructed(instance);
 	if (!trace_omega_connect_enabled() && !trace_omega_refusal_enabled())
 		return;
 
@@ -111,6 +113,7 @@ void omega_host_faulted(struct omega_client *client, u32 flags, const struct ome
 	struct omega_file *file;
 
 	trace_faults(instance->name, flags, faults, count);
+	omega_net_obstructed(instance);
 	omega_net_changed(instance);
 
 	mutex_lock(&instance->lock);

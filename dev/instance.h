@@ -31,6 +31,7 @@
  * @fault_changes: how often its faults have been set
  * @post: its messages
  * @net: its live network, or NULL
+ * @obstructed_ns: when it first had a circuit or a fault, or 0
  * @fabric: last, since its arrays follow
  */
 struct omega_instance {
@@ -50,6 +51,7 @@ struct omega_instance {
 	u32 fault_changes;
 	struct omega_post post;
 	struct omega_net *net;
+	atomic64_t obstructed_ns;
 
 	struct omega_fabric fabric;
 };

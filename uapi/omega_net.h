@@ -175,6 +175,8 @@ struct omega_port_traffic {
  * @cycles: out: cycles run under these rules. They stand still while nothing can move.
  * @packets: out: the totals, since the fabric was made
  * @losses: out: those dropped, by &enum omega_loss; the rest is zero
+ *
+ * Hosts send meanwhile, so the totals may be ahead of the sum over the ports.
  */
 struct omega_traffic {
 	__u32 size;

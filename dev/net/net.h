@@ -45,6 +45,20 @@ static inline void omega_net_changed(struct omega_instance *instance)
 		omega_net_look_again(net);
 }
 
+static inline u64 omega_obstructed_ns(const struct omega_instance *instance)
+{
+	return atomic64_read(&instance->obstructed_ns);
+}
+
+/* After a claim, or a change of faults. Only the first matters. */
+static inline void omega_net_obstructed(struct omega_instance *instance)
+{
+	if (unlikely(!omega_obstructed_ns(instance))) {
+		atomic64_cmpxchg(&instance->obstructed_ns, 0, ktime_get_ns());
+		omega_net_changed(instance);
+	}
+}
+
 struct omega_net_counters omega_net_counters(struct omega_instance *instance);
 
 #endif /* OMEGA_NET_H */

@@ -75,7 +75,7 @@ struct omega_source {
  * @clock: ties its cycles to the time
  * @lag: how late those have been run
  * @busy: the sources that have packets in @sim
- * @watchful: the fabric has had a circuit or a fault, so @sim asks about paths
+ * @watchful: @sim has reached the fabric's first circuit or fault, and asks about paths
  * @delivering: the thread is handing packets to their hosts
  * @lock: guards all that follows; taken in softirq
  * @thread: NULL while the network is stopped

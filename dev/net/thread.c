@@ -10,7 +10,6 @@
 #include <linux/kthread.h>
 #include <linux/sched.h>
 
-#include "core/stages.h"
 #include "dev/net/net.h"
 #include "dev/net/state.h"
 #include "sim/step.h"
@@ -37,6 +36,7 @@ void omega_net_look_again(struct omega_net *net)
 {
 	spin_lock_bh(&net->lock);
 	/* A packet that is sent later finds the change by itself. */
+	net->patience_ns = REST_NS;
 	if (net->thread && net->packets.sent != net->packets.delivered + net->packets.dropped) {
 		net->changed = true;
 		omega_net_wake(net, ktime_get_ns() + REST_NS);
@@ -56,17 +56,21 @@ static enum omega_path_state path_state(void *fabric, u64 route)
 	}
 }
 
-static void watch_paths_if_needed(struct omega_net *net)
+/*
+ * Cells ask about their paths from the first cycle that begins after the fabric's first
+ * circuit or fault. Returns that cycle while it is still to come.
+ */
+static u64 watch_paths_when_due(struct omega_net *net)
 {
-	struct omega_fabric *fabric = &net->instance->fabric;
+	const u64 ns = omega_obstructed_ns(net->instance);
 
-	if (net->watchful)
-		return;
-	omega_enter(fabric);
-	net->watchful = fabric->answers[OMEGA_GRANTED] || fabric->nr_faults;
-	omega_unlock_stage(fabric, 0);
-	if (net->watchful)
-		omega_sim_watch_paths(net->sim, path_state);
+	if (net->watchful || !ns)
+		return OMEGA_SIM_NEVER;
+	if (net->clock.mbps && omega_clock_time(&net->clock, omega_sim_now(net->sim)) < ns)
+		return omega_clock_cycle(&net->clock, ns) + 1;
+	net->watchful = true;
+	omega_sim_watch_paths(net->sim, path_state);
+	return OMEGA_SIM_NEVER;
 }
 
 static void take_changes(struct omega_net *net, u64 now)
@@ -85,7 +89,6 @@ static void take_changes(struct omega_net *net, u64 now)
 	    (changed && omega_sim_next(net->sim) == OMEGA_SIM_NEVER))
 		omega_clock_set(&net->clock, cycle, now);
 	net->clock.mbps = mbps;
-	watch_paths_if_needed(net);
 	if (changed)
 		omega_sim_paths_changed(net->sim);
 }
@@ -109,6 +112,7 @@ static u64 inject(struct omega_net *net, u64 ns, u64 *stop)
 		omega_clock_set(&net->clock, omega_sim_now(net->sim), ns);
 	}
 	*stop = ns == OMEGA_NET_NEVER ? OMEGA_SIM_NEVER : omega_clock_cycle(&net->clock, ns) + 1;
+	*stop = min(*stop, watch_paths_when_due(net));
 	return omega_clock_time(&net->clock, min(next + 1, *stop));
 }
 
@@ -118,7 +122,7 @@ static u64 deadline(struct omega_net *net, u64 due, u64 stop)
 	const u64 now = omega_sim_now(net->sim), latency = omega_sim_idle_latency(net->sim);
 	u64 arrival;
 
-	if (net->watchful || due == OMEGA_NET_NEVER)
+	if (omega_obstructed_ns(net->instance) || due == OMEGA_NET_NEVER)
 		return due;
 	arrival = min(omega_sources_first_gone(net, now - min(now, latency)), stop) + latency;
 	return arrival > now ? max(due, omega_clock_time(&net->clock, arrival)) : due;
@@ -170,9 +174,9 @@ static u64 run_due(struct omega_net *net)
 /* A new packet need not be looked at before its first cycle ends, or before it could arrive. */
 static u64 patience(const struct omega_net *net)
 {
-	const u32 cycles = 1 + (net->watchful ? 0 : omega_sim_idle_latency(net->sim));
+	const u32 more = omega_obstructed_ns(net->instance) ? 0 : omega_sim_idle_latency(net->sim);
 
-	return max_t(u64, omega_clock_span(&net->clock, cycles), REST_NS);
+	return max_t(u64, omega_clock_span(&net->clock, 1 + more), REST_NS);
 }
 
 static void sleep_until(struct omega_net *net, u64 ns)

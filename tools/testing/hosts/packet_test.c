@@ -373,6 +373,25 @@ TEST(a_fault_drops_packets_even_those_that_wait)
 	CHECK_EQ(rig_drain(rig, 0).packets.delivered, 1);
 }
 
+/* A cycle takes 66 ms, and the thread sleeps through four. */
+TEST(the_first_fault_or_circuit_spares_a_packet_that_is_inside)
+{
+	for (int fault = 0; fault < 2; fault++) {
+		struct rig *rig = rig_new(NETWORK(8, 2, 0, 0), RULES(8192, .buffer = 4), 1);
+
+		rig_send(rig, 4, 2, SMALL);
+		usleep(100000);
+		if (fault)
+			set_link(omega_fd(rig->session), LINK('B', 1, 1), true);
+		else
+			hold(omega_fd(rig->session), 0, 3);
+		rig_send(rig, 4, 2, SMALL);
+		CHECK_EQ(rig_drain(rig, !fault).packets.delivered, 1);
+		CHECK_EQ(rig_traffic(rig).losses[OMEGA_LOSS_FAULT], fault);
+		rig_free(rig);
+	}
+}
+
 TEST(an_extra_stage_goes_round_a_fault_or_a_circuit)
 {
 	struct rig *rig = rig_new(NETWORK(8, 2, 1, 0), buffered, 100);
