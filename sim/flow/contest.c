@@ -58,24 +58,25 @@ static void layout(struct sim *sim, struct sim_net *net, struct sim_arena *arena
 
 /* The line at level 0 for packet @id of source @port. */
 static __always_inline u32 first_line(const struct sim *sim, const struct sim_net *net, u32 port,
-				      u32 id)
+				      u32 id, const bool planes)
 {
-	if (sim->planes == 1)
+	if (!planes)
 		return port;
 	return net == &sim->forward ? sim_entry_line(sim, port) : sim_reply_line(sim, port, id);
 }
 
-static __always_inline u32 port_of(const struct sim *sim, const struct sim_net *net, u64 route)
+static __always_inline u32 port_of(const struct sim *sim, const struct sim_net *net, u64 route,
+				   const bool planes)
 {
 	const u32 line = omega_route_source(&net->geo, route);
 
-	if (sim->planes == 1)
+	if (!planes)
 		return line;
 	return net == &sim->forward ? sim_entry_port(sim, line) : line & (sim_ports(sim) - 1);
 }
 
 /* Gives a packet that has lost a new path. Returns false if it cannot try now. */
-static bool reroute(struct sim *sim, struct contest *contest, u32 port)
+static noinline bool reroute(struct sim *sim, struct contest *contest, u32 port)
 {
 	const u32 id = contest->trying[port];
 
@@ -93,7 +94,8 @@ static bool reroute(struct sim *sim, struct contest *contest, u32 port)
 }
 
 /* Lists the routes of the sources that are due, from @cursor on. Returns how many. */
-static u32 gather(struct sim *sim, struct sim_net *net, u32 cursor)
+static __always_inline u32 gather(struct sim *sim, struct sim_net *net, u32 cursor,
+				  const bool planes)
 {
 	const bool new_paths = net == &sim->forward && (net->geo.paths > 1 ||
 							sim->owner.path_state);
@@ -112,7 +114,7 @@ static u32 gather(struct sim *sim, struct sim_net *net, u32 cursor)
 		}
 		if (likely(id))
 			contest->routes[count++] =
-				omega_tag_route(&net->geo, first_line(sim, net, port, id),
+				omega_tag_route(&net->geo, first_line(sim, net, port, id, planes),
 						sim->pool[id].tag & SIM_TAG_OUTPUTS);
 	}
 	return count;
@@ -198,9 +200,9 @@ static noinline u32 cross_planes(struct sim *sim, struct sim_net *net, u32 count
 	return won;
 }
 
-static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route)
+static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route, const bool planes)
 {
-	const u32 port = port_of(sim, net, route), backoff = sim->options.backoff;
+	const u32 port = port_of(sim, net, route, planes), backoff = sim->options.backoff;
 	const u32 now = sim->now, link_free = now + sim->options.length;
 	struct contest *contest = net->state;
 
@@ -218,11 +220,12 @@ static __always_inline void lose(struct sim *sim, struct sim_net *net, u64 route
 }
 
 /* Returns the packet that has won @route. */
-static u32 win(struct sim *sim, struct sim_net *net, u64 route)
+static __always_inline u32 win(struct sim *sim, struct sim_net *net, u64 route, const bool planes)
 {
-	const u32 port = port_of(sim, net, route), link_free = sim->now + sim->options.length;
 	const struct omega_geometry *geo = &net->geo;
-	const u32 plane = omega_route_source(geo, route) & -sim_ports(sim), stages = geo->stages;
+	const u32 port = port_of(sim, net, route, planes), stages = geo->stages;
+	const u32 plane = planes ? omega_route_source(geo, route) & -sim_ports(sim) : 0;
+	const u32 link_free = sim->now + sim->options.length;
 	struct contest *contest = net->state;
 	const u32 id = contest->trying[port];
 
@@ -231,7 +234,7 @@ static u32 win(struct sim *sim, struct sim_net *net, u64 route)
 
 		for (u32 level = 1; level <= stages; level++)
 			held_until[level][plane + omega_route_line(geo, route, level)] = link_free;
-		if (held_until[stages + 1])
+		if (planes && held_until[stages + 1])
 			held_until[stages + 1][omega_route_line(geo, route, stages)] = link_free;
 	}
 	for (u32 level = 0; net->levels->links && level <= stages; level++)
@@ -248,7 +251,7 @@ static bool module_is_full(const struct sim *sim, const struct sim_net *net, u64
 	       sim_module_is_full(sim, route & (sim_ports(sim) - 1));
 }
 
-static bool cycle(struct sim *sim, struct sim_net *net)
+static __always_inline bool cycle_with(struct sim *sim, struct sim_net *net, const bool planes)
 {
 	const struct contest *contest = net->state;
 	const u32 cursor = sim_calendar_open(net, sim->now);
@@ -258,8 +261,8 @@ static bool cycle(struct sim *sim, struct sim_net *net)
 	if (!cursor)
 		return false;
 
-	tries = gather(sim, net, cursor);
-	if (sim->planes > 1)
+	tries = gather(sim, net, cursor, planes);
+	if (planes)
 		count = cross_planes(sim, net, tries, losers);
 	else if (sim->options.length > 1)
 		count = cross_stages(sim, net, tries, losers, true, false);
@@ -271,14 +274,20 @@ static bool cycle(struct sim *sim, struct sim_net *net)
 		if (module_is_full(sim, net, contest->routes[i]))
 			losers[lost++] = contest->routes[i];
 		else
-			contest->arrivals[arrived++] = win(sim, net, contest->routes[i]);
+			contest->arrivals[arrived++] = win(sim, net, contest->routes[i], planes);
 	}
 	if (arrived)
 		omega_sim_deliver(sim, net, contest->arrivals, arrived,
 				  sim->now + sim->options.length);
 	for (u32 i = 0; i < lost; i++)
-		lose(sim, net, losers[i]);
+		lose(sim, net, losers[i], planes);
 	return true;
+}
+
+/* Compiled with and without planes, so that one network pays nothing for them. */
+static bool cycle(struct sim *sim, struct sim_net *net)
+{
+	return sim->planes > 1 ? cycle_with(sim, net, true) : cycle_with(sim, net, false);
 }
 
 static u64 count(const struct sim *sim, const struct sim_net *net, u32 level)
