@@ -354,7 +354,7 @@ static __always_inline void pick_lane(const struct sweep *sweep, struct sim_link
 
 	/* Bit i of the ring is for the word i further on. Bit 4 is the winner's own again. */
 	later = able(link, word) & ~1ULL << place % 64;
-	ring = ((words | words << 4) >> word & ~1) | !!later;
+	ring = ((words | words << 4) >> word & ~1) + !!later;
 	word = (word + __ffs(ring)) % 4;
 	link->winner = word * 64 + __ffs64(later | (able(link, word) & -(u64)!later));
 }

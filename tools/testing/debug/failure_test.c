@@ -92,7 +92,7 @@ static void sweep(unsigned long command, const void *original,
 		arm(nth);
 		err = ioctl(fd, command, argument) ? errno : 0;
 		hit = disarm();
-		/* The network stack has these words too for a name or a table that it cannot make. */
+		/* The network stack says these of a name or a table that it cannot make. */
 		if (hit && command == OMEGA_IOC_ATTACH && (err == EINVAL || err == ENOBUFS))
 			err = ENOMEM;
 		if (err && err != ENOMEM && err != EFAULT)
