@@ -220,6 +220,12 @@ static bool writes_back(const struct omega_cmd *cmd)
 	return _IOC_DIR(cmd->command) & _IOC_READ;
 }
 
+/* No page is smaller than the largest struct. */
+static bool same_page(const u32 __user *first, const u32 __user *last)
+{
+	return ((uintptr_t)first ^ ((uintptr_t)(last + 1) - 1)) < MAX_STRUCT_BYTES;
+}
+
 /* Returns the bytes of the struct that both the caller and the module know, or an error. */
 static __always_inline int copy_arg_in(const struct omega_cmd *cmd, union omega_arg *arg,
 				       u32 __user *user)
@@ -241,8 +247,10 @@ static __always_inline int copy_arg_in(const struct omega_cmd *cmd, union omega_
 
 	known = min(known, size);
 	last = known / sizeof(u32) - 1;
-	/* Touch both ends, so that a struct which is read-only changes nothing. */
-	if (writes_back(cmd) && (put_user(size, user) || put_user(((u32 *)arg)[last], user + last)))
+	/* Touch each of its pages, so that a struct which is read-only changes nothing. */
+	if (writes_back(cmd) &&
+	    (put_user(size, user) ||
+	     (!same_page(user, user + last) && put_user(((u32 *)arg)[last], user + last))))
 		return -EFAULT;
 	return known;
 }

@@ -7,6 +7,9 @@
 # second console carries the terminal or, without one, standard input.
 
 BOOT_SECONDS=180
+# A booting kernel patches much of its own code, and an emulated CPU can go on running
+# a stale translation of it. So the other CPUs stay off until init.
+ONE_CPU='maxcpus=1 noreplace-smp'
 KERNEL_TROUBLE='^\[[ .0-9]*\] +(WARNING:|BUG:|Oops|UBSAN:|Kernel panic|(rcu: )?INFO: |watchdog: )'
 
 # quoted WORD...: for any POSIX shell
@@ -64,7 +67,7 @@ exec_qemu() {
 		-chardev stdio,id=terminal,signal=off \
 		-device virtio-serial-pci,max_ports=2 -device virtconsole,chardev=terminal \
 		-kernel "$image" -initrd "$initramfs" \
-		-append "console=ttyS0 no_timer_check tsc=reliable cryptomgr.notests $*"
+		-append "console=ttyS0 no_timer_check tsc=reliable cryptomgr.notests $ONE_CPU $*"
 }
 
 # User Mode Linux signals its whole process group when it stops.
