@@ -56,9 +56,10 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 			omega_walk_back(geo, omega_route(geo, request->src, path, request->dst));
 		u32 first = OMEGA_NONE;
 
-		while (omega_walk_previous(&walk))
+		do
 			first = holder[walk.link] >= era ? walk.link : first;
-		return first;
+		while (omega_walk_previous(&walk));
+		return holder[request->src] >= era ? request->src : first;
 	}
 
 	for (u32 i = 0; i < fanout; i++) {
@@ -152,12 +153,11 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 					    struct omega_answer *answer)
 {
 	const u32 path = answer->path;
-	struct omega_walk_back walk =
-		omega_walk_back(&fabric->geo, omega_route(&fabric->geo, request->src, path,
-							  request->dst));
+	const u64 route = omega_route(&fabric->geo, request->src, path, request->dst);
+	struct omega_walk_back walk = omega_walk_back(&fabric->geo, route);
 	struct omega_circuit *circuit = &fabric->circuits[request->src];
 	u64 *granted = fabric->granted;
-	const u32 us = omega_holder_of(fabric, walk.route);
+	const u32 us = omega_holder_of(fabric, route);
 	u32 *holder = fabric->holder;
 
 	answer->handle = (circuit->handle | request->src) + fabric->geo.network.ports;
@@ -171,10 +171,12 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 	owner->circuits++;
 	fabric->sending[request->src / 64] |= BIT_ULL(request->src % 64);
 
-	while (omega_walk_previous(&walk)) {
+	holder[request->src] = us;
+	granted[request->src]++;
+	do {
 		holder[walk.link] = us;
 		granted[walk.link]++;
-	}
+	} while (omega_walk_previous(&walk));
 }
 
 static __always_inline void omega_disown(struct omega_fabric *fabric, u32 src)

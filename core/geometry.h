@@ -133,34 +133,34 @@ static __always_inline bool omega_walk_next(struct omega_walk *walk)
 	return true;
 }
 
-/* The same from the last link, which takes fewer steps: only the last stage can be smaller. */
+/* The same backwards, which is cheaper: only the last stage can be smaller than the others. */
 struct omega_walk_back {
 	u64 route;
-	u32 step;
 	u32 digit_bits;
-	unsigned long ports;
-	unsigned long level_start;
+	long ports;
+	long level_start;
 	unsigned long link;
 };
 
+/* It starts on the last link. */
 static __always_inline struct omega_walk_back omega_walk_back(const struct omega_geometry *geo,
 							      u64 route)
 {
+	const long ports = geo->network.ports, last_level = geo->links - ports;
+
 	return (struct omega_walk_back) {
-		route, geo->digit_bits[geo->stages - 1], geo->digit_bits[0], geo->network.ports,
-		geo->links, 0
+		route >> geo->shift[geo->stages - 1], geo->digit_bits[0], ports, last_level - ports,
+		last_level | (route & (ports - 1))
 	};
 }
 
+/* Moves to the link before. Returns false at the source's line, which is left to the caller. */
 static __always_inline bool omega_walk_previous(struct omega_walk_back *walk)
 {
-	if (!walk->level_start)
-		return false;
-	walk->level_start -= walk->ports;
 	walk->link = walk->level_start | (walk->route & (walk->ports - 1));
-	walk->route >>= walk->step;
-	walk->step = walk->digit_bits;
-	return true;
+	walk->route >>= walk->digit_bits;
+	walk->level_start -= walk->ports;
+	return walk->level_start >= 0;
 }
 
 static inline u32 omega_route_input(const struct omega_geometry *geo, u64 route, u32 stage)
