@@ -24,6 +24,12 @@ is_host_suite() {
 	[[ $suite == "$HOST_SUITE" ]]
 }
 
+# host_takes SUITE: whether it is among the host's sources
+# shellcheck disable=SC2016
+host_takes() {
+	apt-get indextargets --no-release-info --format '$(RELEASE)' 2>/dev/null | grep -x "$1" >/dev/null
+}
+
 # Where the host takes Debian's packages from or, if it does not, where debootstrap would
 # shellcheck disable=SC2016
 debian_mirror() {
