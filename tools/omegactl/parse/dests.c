@@ -220,7 +220,7 @@ void dests_read(struct notation *parser, const char *text)
 		read_text(&dests, text);
 	parser->place->text = text;
 
-	two_rows = dests.rows == 2 && dests.width > 1;
+	two_rows = dests.rows == 2 && dests.width > 1 && parser->list->count > dests.first;
 	if (two_rows && dests.width == ports && is_two_row_notation(&dests)) {
 		join_rows(&dests);
 		return;
