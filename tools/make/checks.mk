@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 1200
 export BUILD JOBS
 
 TEST_PACKAGES := $(TOOL_PACKAGES) bats jq gnuplot-nox parallel fonts-dejavu-core bsdutils scdoc \
-	poppler-utils iproute2 iputils-ping iperf3 tcpdump redis-tools mpich libmpich-dev
+	poppler-utils iproute2 iputils-ping iperf3 netbase tcpdump redis-tools mpich libmpich-dev
 CROSS32_PACKAGES := gcc-i686-linux-gnu libc6-dev-i386-cross
 FUZZ_PACKAGES := clang libclang-rt-dev
 

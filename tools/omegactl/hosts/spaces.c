@@ -146,7 +146,10 @@ static void show_names(const struct target *target)
 	char *line = NULL;
 	size_t size = 0;
 
-	if (old && !mount("tmpfs", SCRATCH, "tmpfs", 0, NULL))
+	if (!old)
+		die("cannot read /etc/hosts, which the hosts' names are laid over: %s;\n"
+		    "create it, even empty, or install netbase", strerror(errno));
+	if (!mount("tmpfs", SCRATCH, "tmpfs", 0, NULL))
 		new = fopen(SCRATCH "/hosts", "we");
 	if (!new)
 		die_errno("cannot name the hosts in /etc/hosts");
