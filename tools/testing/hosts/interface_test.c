@@ -65,7 +65,7 @@ TEST(bad_requests_are_refused_and_start_nothing)
 	CHECK_ERRNO(ioctl(open_private(8, 2, 0), OMEGA_IOC_ATTACH, ARG(attach)), EOPNOTSUPP);
 
 	CHECK_EQ(hosts_of(session), 0);
-	CHECK_EQ(rig_thread(omega_name(session)), 0);
+	rig_await_no_thread(omega_name(session));
 }
 
 TEST(the_default_fabric_has_one_set_of_rules_for_as_long_as_it_has_hosts)
@@ -88,7 +88,7 @@ TEST(the_default_fabric_has_one_set_of_rules_for_as_long_as_it_has_hosts)
 
 	omega_close(first);
 	CHECK_EQ(if_nametoindex("net0"), 0);
-	CHECK_EQ(rig_thread(OMEGA_DEFAULT_FABRIC), 0);
+	rig_await_no_thread(OMEGA_DEFAULT_FABRIC);
 	CHECK(omega_attach(second, 2, NULL, &retry, 0) > 0);
 }
 
@@ -146,7 +146,7 @@ TEST(a_file_may_close_while_its_last_interface_is_deleted)
 		CHECK_EQ(message.nlmsg_type, RTM_DELNETCONF);
 		usleep(round * 100);
 		omega_close(session);
-		CHECK_EQ(rig_thread(fabric), 0);
+		rig_await_no_thread(fabric);
 		close(listener);
 	}
 }
@@ -221,7 +221,7 @@ SLOW_TEST(interfaces_go_down_move_and_end_under_load, 400)
 
 	fabric = strdupa(omega_name(rig->session));
 	rig_free(rig);
-	CHECK_EQ(rig_thread(fabric), 0);
+	rig_await_no_thread(fabric);
 	CHECK_EQ(if_nametoindex("omega0"), 0);
 	kill_and_reap(flooder);
 }

@@ -192,6 +192,12 @@ pid_t rig_thread(const char *fabric)
 	return thread;
 }
 
+void rig_await_no_thread(const char *fabric)
+{
+	while (rig_thread(fabric))
+		usleep(1000);
+}
+
 void shell(const char *format, ...)
 {
 	char command[512];

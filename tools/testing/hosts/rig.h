@@ -59,6 +59,8 @@ void rig_set_rate(struct rig *rig, uint32_t mbps);
 
 /* The fabric's thread, or 0 if it has none. */
 pid_t rig_thread(const char *fabric);
+/* One that has been stopped is listed for a moment more. */
+void rig_await_no_thread(const char *fabric);
 
 /* Runs a command of the shell, which must succeed. */
 void shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
