@@ -167,7 +167,7 @@ at_least() {
 
 	kill -KILL "$started"
 	eventually test ! -e /sys/class/omega/doomed
-	run ! pgrep -x omega/doomed
+	eventually sh -c '! pgrep -x omega/doomed'
 	run ! ps -p "$(paste -sd , pids)"
 	eventually rmmod omega
 	insmod "$OMEGA_KO"
