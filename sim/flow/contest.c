@@ -136,6 +136,12 @@ static __always_inline u32 draw_lots(struct sim *sim, const struct sim_net *net,
 	u64 *const routes = contest->routes, random = sim_random(&sim->random);
 	size_t won = 0;
 
+	/* At a light load, most routes have no rival. */
+	if (count == 1) {
+		losers[0] = routes[0];
+		return !held || now >= held_until[omega_window_line(&window, routes[0], planes)];
+	}
+
 	for (u32 i = 0; i < count; i++) {
 		const u32 line = omega_window_line(&window, routes[i], planes);
 		u32 lot;
