@@ -57,9 +57,8 @@ static int snapshot(void)
 	return omega_snapshot(session, NULL, NULL, NULL, links);
 }
 
-static void ignore(int signal)
+static void ignore(int)
 {
-	(void)signal;
 }
 
 static void measure(const char *what, int (*call)(void))

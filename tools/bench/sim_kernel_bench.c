@@ -41,9 +41,8 @@ static void compare(const char *flow, struct omega_sim sim)
 	bench_row(name, kernel, "Mhops/s", embedded, kernel / embedded, 0.85);
 }
 
-static void ignore(int signal)
+static void ignore(int)
 {
-	(void)signal;
 }
 
 /* The worst over signals that come during set-up and after; freeing memory counts too. */

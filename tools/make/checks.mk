@@ -8,8 +8,9 @@ export BUILD JOBS
 
 TEST_PACKAGES := $(TOOL_PACKAGES) bats jq gnuplot-nox parallel fonts-dejavu-core bsdutils scdoc \
 	poppler-utils iproute2 iputils-ping iperf3 netbase tcpdump redis-tools mpich libmpich-dev
-CROSS32_PACKAGES := gcc-i686-linux-gnu libc6-dev-i386-cross
-FUZZ_PACKAGES := clang libclang-rt-dev
+# Debian's cross compilers are too old for the tests, so Clang uses their libraries.
+CROSS32_PACKAGES := clang-22 gcc-i686-linux-gnu libc6-dev-i386-cross
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 build = $(MAKE) -s V=0 $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -22,7 +23,7 @@ demo:
 
 fuzz-programs:
 	@tools/need-packages $(TOOL_PACKAGES) $(FUZZ_PACKAGES)
-	+@$(build) BUILD=$(BUILD)/fuzz CC=clang fuzzers \
+	+@$(build) BUILD=$(BUILD)/fuzz CC=clang-22 fuzzers \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
 # Debian's redis-server package would start a service. All that the tests need
@@ -52,7 +53,8 @@ test:
 test-all: test-programs
 	@tools/need-packages $(CROSS32_PACKAGES)
 	+@$(build) fuzz-programs
-	+@$(build) BUILD=$(BUILD)/32 CC=i686-linux-gnu-gcc LDFLAGS=-static device-tests
+	+@$(build) BUILD=$(BUILD)/32 CC='clang-22 --target=i686-linux-gnu' LDFLAGS=-static \
+		device-tests
 	+@$(build) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
 		$(BUILD)/tsan/testing/lib/threads_test
 	@set -f; tools/testing/run $(SUITES)

@@ -16,12 +16,13 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIB_OBJS := $(call objects,$(LIB_SRCS))
 CTL_OBJS := $(call objects,$(CTL_SRCS))
 
-BASE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+BASE_FLAGS = -std=gnu23 -pthread -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DOMEGA_RELEASE='"$(VERSION)"' -Wall -Wextra $(WERROR) -Iuapi -Itools/lib/include
 # What code needs to see the portable sources' own headers.
 ENGINE_FLAGS := -I. -Itools/lib/compat -fno-strict-aliasing
-# The kernel's dialect, in which the portable sources are written and tuned.
-KERNEL_FLAGS := -Wno-unused-parameter -Wno-sign-compare -fno-tree-vectorize
+# The kernel's dialect, in which the portable sources are written and tuned: each kernel
+# builds them with its own compiler, which may be old.
+KERNEL_FLAGS := -std=gnu11 -Wno-unused-parameter -Wno-sign-compare -fno-tree-vectorize
 CTL_CFLAGS = $(shell $(PKG_CONFIG) --cflags jansson cairo libpng)
 CTL_LIBS = $(shell $(PKG_CONFIG) --libs jansson cairo libpng)
 
@@ -46,6 +47,7 @@ ifneq ($(SETTINGS),$(file <$(BUILD)/settings))
 .PHONY: $(BUILD)/settings
 endif
 $(BUILD)/settings:
+	@$(CC) -fsyntax-only tools/make/compiler.h
 	@mkdir -p $(@D)
 	@printf '%s\n' '$(subst ','\'',$(SETTINGS))' >$@
 

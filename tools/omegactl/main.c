@@ -2,7 +2,6 @@
 /* omegactl: finds the command, and sees that its output was written. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -15,11 +15,10 @@ struct config {
 	bool pairs;
 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static error_t parse_option(int key, char *, struct argp_state *state)
 {
 	struct config *config = state->input;
 
-	(void)arg;
 	if (key != ARGP_KEY_INIT)
 		return ARGP_ERR_UNKNOWN;
 	state->child_inputs[0] = &config->pairs;

@@ -18,11 +18,10 @@ enum {
 	KEY_BRIEF,
 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static error_t parse_option(int key, char *, struct argp_state *state)
 {
 	struct config *config = state->input;
 
-	(void)arg;
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &config->network;

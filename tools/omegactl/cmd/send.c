@@ -139,9 +139,8 @@ static void stream_put(struct stream *stream, const void *data, uint32_t length,
 	stream->sent += length;
 }
 
-static void ignore(int number)
+static void ignore(int)
 {
-	(void)number;
 }
 
 static void interrupt_every(uint64_t ns)

@@ -4,7 +4,6 @@
 #define OMEGACTL_CHILD_H
 
 #include <signal.h>
-#include <stdbool.h>
 
 #include "cli.h"
 

@@ -36,9 +36,8 @@ static void choose_fabric(const char *name)
 		die_errno("cannot set " FABRIC_VARIABLE);
 }
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static error_t parse_option(int key, char *arg, struct argp_state *)
 {
-	(void)state;
 	if (key != KEY_FABRIC)
 		return ARGP_ERR_UNKNOWN;
 	choose_fabric(parse_fabric_name("--fabric", arg));

@@ -3,7 +3,6 @@
 #ifndef OMEGACTL_ADDRESS_H
 #define OMEGACTL_ADDRESS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

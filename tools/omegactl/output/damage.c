@@ -12,11 +12,10 @@
 
 #define KEY_PAIRS 0x1300
 
-static error_t parse_pairs_option(int key, char *arg, struct argp_state *state)
+static error_t parse_pairs_option(int key, char *, struct argp_state *state)
 {
 	bool *pairs = state->input;
 
-	(void)arg;
 	if (key != KEY_PAIRS)
 		return ARGP_ERR_UNKNOWN;
 	*pairs = true;
@@ -59,9 +58,8 @@ static void out_fault_names(const struct target *target)
 		   F_UINT("first_dst", "First lost destination", first),	\
 		   F_UINT("last_dst", "Last", last, .width = 5))
 
-static int out_run(void *context, uint32_t src, uint32_t first, uint32_t last)
+static int out_run(void *, uint32_t src, uint32_t first, uint32_t last)
 {
-	(void)context;
 	PUT_RUN(out_row, src, first, last);
 	return 0;
 }

@@ -31,12 +31,10 @@ static struct text {
 
 static bool has_header, has_table;
 
-static error_t parse_output_option(int key, char *arg, struct argp_state *state)
+static error_t parse_output_option(int key, char *, struct argp_state *)
 {
 	const enum format format = key - 0x1200;
 
-	(void)arg;
-	(void)state;
 	if (format != FORMAT_JSON && format != FORMAT_CSV)
 		return ARGP_ERR_UNKNOWN;
 	if (out_format != FORMAT_TEXT && out_format != format)

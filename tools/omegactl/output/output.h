@@ -22,7 +22,6 @@
 #define OMEGACTL_OUTPUT_H
 
 #include <argp.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "cli.h"

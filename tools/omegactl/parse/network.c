@@ -123,11 +123,10 @@ static const struct argp_option refused_options[] = {
 	{}
 };
 
-static error_t refuse_network_option(int key, char *arg, struct argp_state *state)
+static error_t refuse_network_option(int key, char *, struct argp_state *state)
 {
 	const struct argp_option *option = refused_options;
 
-	(void)arg;
 	while (option->name && option->key != key)
 		option++;
 	if (!option->name)

@@ -3,7 +3,7 @@
 #ifndef OMEGACTL_WORDS_H
 #define OMEGACTL_WORDS_H
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stdint.h>
 
 #include "cli.h"
@@ -86,8 +86,7 @@ static inline bool word_to_decimal(struct word word, uint64_t *value)
 
 		if (digit > 9)
 			return real_to_decimal(word, value);
-		if (__builtin_mul_overflow(sum, 10, &sum) ||
-		    __builtin_add_overflow(sum, digit, &sum))
+		if (ckd_mul(&sum, sum, 10) || ckd_add(&sum, sum, digit))
 			sum = UINT64_MAX;
 	}
 	*value = sum;

@@ -3,7 +3,6 @@
 #ifndef OMEGACTL_PICTURE_CANVAS_H
 #define OMEGACTL_PICTURE_CANVAS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Besides 0xRRGGBB. */

@@ -3,7 +3,6 @@
 #ifndef OMEGACTL_SIMULATE_CHART_H
 #define OMEGACTL_SIMULATE_CHART_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "gnuplot.h"

@@ -129,11 +129,10 @@ TEST(opening)
 	CHECK(fd >= 0 && no_memory);
 }
 
-static void after_private(const void *argument, int err)
+static void after_private(const void *, int err)
 {
 	struct omega_info *info = ARG(info);
 
-	(void)argument;
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_INFO, info), 0);
 	CHECK_EQ(info->state, err ? 0 : OMEGA_INFO_PRIVATE);
 	close(fd);
@@ -147,9 +146,8 @@ TEST(making_a_private_fabric)
 	CHECK(no_memory && bad_copies);
 }
 
-static void after_create(const void *argument, int err)
+static void after_create(const void *, int err)
 {
-	(void)argument;
 	CHECK(err || !access("/sys/class/omega/tried/stage2/waited", R_OK));
 	close(fd);
 	CHECK_ERRNO(access("/sys/class/omega/tried", F_OK), ENOENT);
@@ -164,11 +162,10 @@ TEST(making_a_named_fabric)
 	CHECK(no_memory > 10 && bad_copies);
 }
 
-static void after_attach(const void *argument, int err)
+static void after_attach(const void *, int err)
 {
 	struct omega_traffic *traffic = ARG(traffic);
 
-	(void)argument;
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_TRAFFIC, traffic), 0);
 	CHECK(err == EFAULT || traffic->hosts == !err);
 	CHECK_EQ(!!if_nametoindex("omega0"), traffic->hosts);
@@ -192,9 +189,8 @@ SLOW_TEST(making_a_host_under_each_flow_control, 600)
 	CHECK(no_memory > 10 && bad_copies);
 }
 
-static void after_connect(const void *argument, int err)
+static void after_connect(const void *, int err)
 {
-	(void)argument;
 	CHECK_EQ(counters_of(fd).active, !err);
 	release_all();
 }
@@ -208,11 +204,10 @@ TEST(connecting)
 
 static struct omega_answer answers[MANY];
 
-static void after_batch(const void *argument, int err)
+static void after_batch(const void *, int err)
 {
 	uint64_t told = 0;
 
-	(void)argument;
 	for (int i = 0; i < MANY; i++)
 		told += !!answers[i].handle;
 	CHECK_EQ(counters_of(fd).active, told);
@@ -248,12 +243,11 @@ static void after_send(const void *argument, int err)
 	CHECK_EQ(read(listener, got, sizeof(got)), err ? -1 : (ssize_t)send->length);
 }
 
-static void after_receive(const void *argument, int err)
+static void after_receive(const void *, int err)
 {
 	struct omega_drain *drain = ARG(drain, .flags = OMEGA_MESSAGE_DONTWAIT);
 
 	/* Either the message is still queued, or it is in the caller's buffer. */
-	(void)argument;
 	ioctl(fd, OMEGA_IOC_DRAIN, drain);
 	CHECK(drain->unread ? err : !memcmp(got, data, sizeof(data)));
 	memset(got, 0, sizeof(got));

@@ -184,9 +184,8 @@ TEST(a_delivery_can_outlast_a_fault)
 static struct omega *holder;
 static _Atomic int signals;
 
-static void release_at_the_fifth(int number)
+static void release_at_the_fifth(int)
 {
-	(void)number;
 	if (++signals == 5)
 		omega_release_all(holder);
 }

@@ -92,9 +92,8 @@ TEST(an_array_that_runs_off_its_mapping_is_a_fault)
 	CHECK_EQ(sim_call(OMEGA_ENGINE_KERNEL, &sim, &result), -EFAULT);
 }
 
-static void ignore(int signal)
+static void ignore(int)
 {
-	(void)signal;
 }
 
 /* Each of these would take far longer than the timer. */

@@ -59,11 +59,10 @@ static void insist(uint32_t number)
 	omega_queue_insist(fabric, slots[number].waiter);
 }
 
-static const struct omega_answer *answers(uint32_t number, const struct waiting_claim *claim)
+static const struct omega_answer *answers(uint32_t number, const struct waiting_claim *)
 {
 	const struct slot *slot = &slots[number];
 
-	(void)claim;
 	if (!slot->waiter)
 		return slot->answers;
 	/* Nobody wakes but to an answer. */

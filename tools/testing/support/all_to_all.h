@@ -3,7 +3,6 @@
 #ifndef OMEGA_TESTING_ALL_TO_ALL_H
 #define OMEGA_TESTING_ALL_TO_ALL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define ALL_TO_ALL_PORTS	16

@@ -169,9 +169,8 @@ static bool selected(const struct test *test, char **patterns)
 	return !*patterns;
 }
 
-static void interrupt(int signal)
+static void interrupt(int)
 {
-	(void)signal;
 }
 
 int main(int argc, char **argv)

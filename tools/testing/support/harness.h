@@ -11,7 +11,6 @@
 #define OMEGA_TESTING_HARNESS_H
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 struct test {

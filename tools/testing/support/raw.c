@@ -220,9 +220,8 @@ void await_sleep(pid_t child)
 	}
 }
 
-static void ignore(int signal)
+static void ignore(int)
 {
-	(void)signal;
 }
 
 void interrupt_every(long microseconds, int sa_flags)

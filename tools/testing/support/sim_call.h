@@ -6,7 +6,7 @@
 #include <libomega.h>
 
 #define SIM_ARRAY(items, count) ({						\
-	__auto_type first_ = (items);						\
+	auto first_ = (items);						\
 										\
 	(struct omega_sim_array) { (uintptr_t)first_, (count), sizeof(*first_) };	\
 })
