@@ -74,7 +74,7 @@ coverage:
 	+@$(build) $(instrumented) test-programs
 	@$(instrumented) tools/testing/support/coverage
 
-# ONLY='sim plan' picks benchmarks by name, and BESIDE=DIR adds another checkout's rows.
+# ONLY='sim plan' picks benchmarks by name, and BESIDE=DIR compares with another checkout.
 bench: $(BUILD)/redis-server
 	@tools/need-packages $(TEST_PACKAGES)
 	+@$(build) tools benches
