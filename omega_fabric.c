@@ -182,23 +182,41 @@ static __always_inline bool lengthy_release(const struct omega_fabric *fabric, u
 	return fabric->circuits[src].fanout > 1 || omega_queue_awaits(fabric, src);
 }
 
-static noinline int release_behind_gate(struct omega_fabric *fabric, struct omega_owner *owner,
-					u64 handle, u64 *refusals)
+/*
+ * Releases a chunk of @handles from @done on, and gives the @refusals of the last.
+ * Unless it may be @lengthy, it stops with -EAGAIN at a release that would be.
+ */
+static int release_some(struct omega_fabric *fabric, struct omega_owner *owner, const u64 *handles,
+			u32 count, u32 *done, u64 *refusals, bool lengthy)
 {
-	const u32 src = omega_handle_src(fabric, handle);
-	struct omega_circuit *circuit;
+	u32 i = *done;
+	int err = 0;
 
-	omega_close_gate(fabric);
-	circuit = find_circuit(fabric, owner, handle);
-	if (circuit)
+	omega_take(fabric, lengthy);
+	for (u32 work = 0; i < count && work < OMEGA_CHUNK; i++, work++) {
+		const u32 src = omega_handle_src(fabric, handles[i]);
+		struct omega_circuit *circuit;
+
+		if (!handles[i])
+			continue;
+		circuit = find_circuit(fabric, owner, handles[i]);
+		if (unlikely(!circuit || (!lengthy && lengthy_release(fabric, src)))) {
+			err = circuit ? -EAGAIN : -ENOENT;
+			break;
+		}
 		*refusals = circuit->refusals;
-	if (circuit && give_up(fabric, circuit)) {
+		if (!give_up(fabric, circuit))
+			continue;
+		work += circuit->fanout - 1;
 		omega_tear_down(fabric, src, false);
-		omega_queue_note_release(fabric, src);
-		omega_queue_serve(fabric);
+		if (lengthy)
+			omega_queue_note_release(fabric, src);
 	}
-	omega_open_gate(fabric);
-	return circuit ? 0 : -ENOENT;
+	if (lengthy)
+		omega_queue_serve(fabric);
+	omega_leave(fabric);
+	*done = i;
+	return err;
 }
 
 /* Releases one circuit, hand over hand if it can. Returns 0 or -ENOENT. */
@@ -208,14 +226,15 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 	const struct omega_geometry *geo = &fabric->geo;
 	const u32 src = omega_handle_src(fabric, handle);
 	struct omega_circuit *circuit;
+	u32 done = 0;
 	u64 route;
 
 	omega_enter(fabric);
-	if (unlikely(lengthy_release(fabric, src))) {
-		omega_unlock_stage(fabric, 0);
-		return release_behind_gate(fabric, owner, handle, refusals);
-	}
 	circuit = find_circuit(fabric, owner, handle);
+	if (circuit && unlikely(lengthy_release(fabric, src))) {
+		omega_unlock_stage(fabric, 0);
+		return release_some(fabric, owner, &handle, 1, &done, refusals, true);
+	}
 	if (circuit)
 		*refusals = circuit->refusals;
 	if (!circuit || !give_up(fabric, circuit)) {
@@ -233,39 +252,6 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 	return 0;
 }
 
-/* Unless it may be @lengthy, it stops with -EAGAIN at a release that would be. */
-static __always_inline int release_some(struct omega_fabric *fabric, struct omega_owner *owner,
-					const u64 *handles, u32 count, u32 *done, bool lengthy)
-{
-	u32 i = *done;
-	int err = 0;
-
-	omega_take(fabric, lengthy);
-	for (u32 work = 0; i < count && work < OMEGA_CHUNK; i++, work++) {
-		const u32 src = omega_handle_src(fabric, handles[i]);
-		struct omega_circuit *circuit;
-
-		if (!handles[i])
-			continue;
-		circuit = find_circuit(fabric, owner, handles[i]);
-		if (unlikely(!circuit || (!lengthy && lengthy_release(fabric, src)))) {
-			err = circuit ? -EAGAIN : -ENOENT;
-			break;
-		}
-		if (!give_up(fabric, circuit))
-			continue;
-		work += circuit->fanout - 1;
-		omega_tear_down(fabric, src, false);
-		if (lengthy)
-			omega_queue_note_release(fabric, src);
-	}
-	if (lengthy)
-		omega_queue_serve(fabric);
-	omega_leave(fabric);
-	*done = i;
-	return err;
-}
-
 /*
  * Releases the first few of @count handles, skipping zeros, and sets @done to
  * how many. Returns 0, or -ENOENT if it stopped at one that @owner does not hold.
@@ -273,11 +259,14 @@ static __always_inline int release_some(struct omega_fabric *fabric, struct omeg
 int omega_fabric_release_chunk(struct omega_fabric *fabric, struct omega_owner *owner,
 			       const u64 *handles, u32 count, u32 *done)
 {
+	u64 refusals;
 	int err;
 
 	*done = 0;
-	err = release_some(fabric, owner, handles, count, done, false);
-	return err == -EAGAIN ? release_some(fabric, owner, handles, count, done, true) : err;
+	err = release_some(fabric, owner, handles, count, done, &refusals, false);
+	if (err == -EAGAIN)
+		err = release_some(fabric, owner, handles, count, done, &refusals, true);
+	return err;
 }
 
 static void begin_era(struct omega_fabric *fabric) __must_hold(fabric->stage)

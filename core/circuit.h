@@ -56,6 +56,7 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 			omega_walk_back(geo, omega_route(geo, request->src, path, request->dst));
 		u32 first = OMEGA_NONE;
 
+		omega_assert_guarded(fabric, geo->stages);
 		do
 			first = holder[walk.link] >= era ? walk.link : first;
 		while (omega_walk_previous(&walk));
