@@ -15,11 +15,6 @@ static __always_inline void end(struct sim *sim, u32 id, enum omega_sim_fate fat
 	sim_packet_free(sim, id);
 }
 
-static __always_inline struct sim_sink *sink_of(const struct sim *sim, u32 id)
-{
-	return &sim->sinks[sim_dst(sim, &sim->pool[id])];
-}
-
 static __always_inline void count_delivered(struct sim *sim, u32 count, u32 when)
 {
 	sim->delivered += count;
@@ -65,17 +60,23 @@ static noinline void hand_over(struct sim *sim, const u32 *ids, u32 count, u32 w
 }
 
 /* A request counts at its module, and as accepted only once it is answered. */
-static void serve(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy)
+static noinline void serve(struct sim *sim, const u32 *ids, u32 count, u32 when)
 {
+	const u32 busy = sim_measured(sim, sim->options.length);
+
 	for (u32 i = 0; i < count; i++) {
-		sink_of(sim, ids[i])->packets++;
-		sink_of(sim, ids[i])->busy += busy;
+		struct sim_sink *sink = &sim->sinks[sim_dst(sim, &sim->pool[ids[i]])];
+
+		sink->packets++;
+		sink->busy += busy;
 		omega_sim_memory_serve(sim, ids[i], when);
 	}
 }
 
-static void answer(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 busy)
+static noinline void answer(struct sim *sim, const u32 *ids, u32 count, u32 when)
 {
+	const u32 busy = sim_measured(sim, sim->options.length);
+
 	count_delivered(sim, count, when);
 	for (u32 i = 0; i < count; i++) {
 		sim->stats.busy[sim_class(&sim->pool[ids[i]])] += busy;
@@ -83,17 +84,12 @@ static void answer(struct sim *sim, const u32 *ids, u32 count, u32 when, u32 bus
 	}
 }
 
-/* omega_sim_deliver() in full. */
-static noinline void deliver_any(struct sim *sim, struct sim_net *net, const u32 *ids, u32 count,
-				 u32 when)
+/* receive() for all but the commonest packets. */
+static noinline void receive_any(struct sim *sim, const u32 *ids, u32 count, u32 when)
 {
 	const u32 busy = sim->flow->flits ? 0 : sim_measured(sim, sim->options.length);
 
-	if (net == &sim->mirror)
-		answer(sim, ids, count, when, busy);
-	else if (sim_has(sim, OMEGA_SIM_MEMORY))
-		serve(sim, ids, count, when, busy);
-	else if (sim_has_messages(sim))
+	if (sim_has_messages(sim))
 		receive(sim, ids, count, when, busy, true);
 	else
 		receive(sim, ids, count, when, busy, false);
@@ -113,8 +109,12 @@ void omega_sim_deliver(struct sim *sim, struct sim_net *net, const u32 *ids, u32
 		receive(sim, ids, count, when, 0, false);
 	else if (sim->messages.tickets)
 		hand_over(sim, ids, count, when);
+	else if (net == &sim->mirror)
+		answer(sim, ids, count, when);
+	else if (sim_has(sim, OMEGA_SIM_MEMORY))
+		serve(sim, ids, count, when);
 	else
-		deliver_any(sim, net, ids, count, when);
+		receive_any(sim, ids, count, when);
 }
 
 /* For a message's packet or a request. It is kept apart, so that other losses make no call. */
