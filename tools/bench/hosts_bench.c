@@ -2,7 +2,8 @@
 /*
  * What a packet costs between two hosts of 64 ports, beside what else could join
  * two namespaces: a veth pair with netem, and a path as Mininet would build it,
- * of seven veth links with tbf, joined by bridges.
+ * of seven veth links with tbf, joined by bridges. A bare veth pair, which
+ * emulates nothing, shows how much of each is the sender's and the receiver's.
  *
  * One CPU is left on, and all the time in which it is not idle counts: that of the
  * UDP sender, the receiver's stack, timers and threads. There are two loads:
@@ -44,7 +45,7 @@
 /* Flow i goes from port i to this port + i, and no two share a link. */
 #define FIRST_SINK	32
 
-enum { FABRIC, NETEM, CHAIN, PATHS };
+enum { FABRIC, NETEM, CHAIN, BARE, PATHS };
 
 struct load {
 	unsigned int flows;
@@ -53,6 +54,8 @@ struct load {
 };
 
 struct path {
+	const char *name;
+	double target;
 	void (*set_rate)(struct path *path, const struct load *load);
 	int spaces[LINKS + 1];
 	struct omega *session;
@@ -138,7 +141,6 @@ static void make_fabric(struct path *path)
 			 "for i in $(seq 0 %u); do echo link set omega$i up; echo address add 198.19.0.$((%u + i)) peer 198.19.0.$((%u + i)) dev omega$i; done | ip -batch -",
 			 FLOWS - 1, own, peer);
 	}
-	path->set_rate = set_fabric_rate;
 	open_sockets(path, 1, 1);
 }
 
@@ -171,7 +173,6 @@ static void make_veths(struct path *path, unsigned int links)
 	shell_in(path->spaces[0], "ip address add 198.19.0.1/24 dev out");
 	shell_in(path->spaces[links], "ip address add 198.19.0.%u/24 dev in && ip link set in up",
 		 FIRST_SINK);
-	path->set_rate = links == 1 ? set_netem_rate : set_tbf_rate;
 	open_sockets(path, links, 0);
 }
 
@@ -244,7 +245,7 @@ static void compare_costs(struct path *paths, const struct load *load)
 	double costs[PATHS][ROUNDS];
 	char name[80];
 
-	for (int i = 0; i < PATHS; i++)
+	for (int i = 0; i < BARE; i++)
 		paths[i].set_rate(&paths[i], load);
 	for (int round = 0; round < ROUNDS; round++)
 		for (int i = 0; i < PATHS; i++)
@@ -256,9 +257,8 @@ static void compare_costs(struct path *paths, const struct load *load)
 		const double own = costs[FABRIC][ROUNDS / 2], other = costs[i][ROUNDS / 2];
 
 		snprintf(name, sizeof(name), "hosts: %u bytes, %s, vs %s", load->size,
-			 load->flows == 1 ? "alone" : "16 flows",
-			 i == NETEM ? "veth and netem" : "7 veth and tbf");
-		bench_row(name, own, "us", other, other / own, i == NETEM ? 1 : 2);
+			 load->flows == 1 ? "alone" : "16 flows", paths[i].name);
+		bench_row(name, own, "us", other, other / own, paths[i].target);
 	}
 }
 
@@ -294,13 +294,19 @@ int main(void)
 		{ 1, 64, INFINITY }, { 1, MTU, INFINITY },
 		{ FLOWS, 64, PACED_PPS }, { FLOWS, MTU, PACED_PPS },
 	};
-	struct path paths[PATHS] = {};
+	struct path paths[PATHS] = {
+		[FABRIC] = { .set_rate = set_fabric_rate },
+		[NETEM] = { "veth and netem", 1, .set_rate = set_netem_rate },
+		[CHAIN] = { "7 veth and tbf", 2, .set_rate = set_tbf_rate },
+		[BARE] = { .name = "bare veth", .target = BENCH_NONE },
+	};
 	double fabric, chain;
 
 	shell_in(new_space(), "echo 0 | tee /sys/devices/system/cpu/cpu[1-9]/online >/dev/null");
 	make_fabric(&paths[FABRIC]);
 	make_veths(&paths[NETEM], 1);
 	make_veths(&paths[CHAIN], LINKS);
+	make_veths(&paths[BARE], 1);
 	for (int i = 0; i < PATHS; i++)
 		while (!arrived(&paths[i]))
 			offer(&paths[i], &loads[1]);
