@@ -2,11 +2,13 @@
 /* Claims and releases, under the stage locks. omega_fabric.h has the rules. */
 #include <linux/errno.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 
 #include "core/circuit.h"
 #include "core/faults.h"
 #include "core/queue.h"
+
+/* In a large fabric, a request's links are fetched while so many before it are answered. */
+#define LOOKAHEAD	3
 
 /* lockdep has too few subclasses for our stages, so each gets a class. */
 static struct lock_class_key stage_keys[OMEGA_MAX_STAGES];
@@ -22,8 +24,7 @@ size_t omega_fabric_size(const struct omega_geometry *geo)
 
 	return sizeof(*f) + sending_words(geo) * sizeof(*f->sending) + omega_fault_bytes(geo) +
 	       geo->network.ports * (sizeof(*f->circuits) + sizeof(*f->next_dst)) +
-	       geo->links * (sizeof(*f->granted) + sizeof(*f->blocked) + sizeof(*f->holder) +
-			     sizeof(*f->faults));
+	       geo->links * (sizeof(*f->links) + sizeof(*f->carries) + sizeof(*f->faults));
 }
 
 /* @fabric is omega_fabric_size() bytes of zeros. @budget pays for what it needs later. */
@@ -36,10 +37,9 @@ void omega_fabric_init(struct omega_fabric *fabric, const struct omega_geometry 
 	fabric->lasting.bits = (void *)(fabric + 1);
 	fabric->sending = (void *)fabric->lasting.bits + omega_fault_bytes(geo);
 	fabric->circuits = (void *)(fabric->sending + sending_words(geo));
-	fabric->granted = (void *)(fabric->circuits + geo->network.ports);
-	fabric->blocked = fabric->granted + geo->links;
-	fabric->holder = (void *)(fabric->blocked + geo->links);
-	fabric->next_dst = (void *)(fabric->holder + geo->links);
+	fabric->links = (void *)(fabric->circuits + geo->network.ports);
+	fabric->carries = (void *)(fabric->links + geo->links);
+	fabric->next_dst = (void *)(fabric->carries + geo->links);
 	fabric->faults = (void *)(fabric->next_dst + geo->network.ports);
 
 	INIT_LIST_HEAD(&fabric->waiters);
@@ -109,6 +109,14 @@ bool omega_fabric_claim(struct omega_fabric *fabric, const struct omega_claim *c
 	return claim_set(fabric, claim, patient);
 }
 
+static void prefetch_path(const struct omega_fabric *fabric, const struct omega_request *request)
+{
+	struct omega_walk walk = omega_walk_of(fabric, request->src, 0, request->dst);
+
+	while (omega_walk_next(&walk))
+		__builtin_prefetch(&fabric->links[walk.link]);
+}
+
 /*
  * Answers the first few of @count entries, and returns how many: at least one
  * request, and less than OMEGA_CHUNK entries before the last request. It stops
@@ -122,7 +130,7 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 	const struct omega_request *const end = requests + count;
 	const struct omega_request *const stop = requests + min(count, most);
 	const struct omega_request *request = requests;
-	const bool one_path = fabric->geo.paths == 1;
+	const bool one_path = fabric->geo.paths == 1, large = omega_outgrows_cache(&fabric->geo);
 	const bool multicasts = omega_request_branches(requests, count);
 	u32 fanout, status;
 
@@ -131,6 +139,8 @@ u32 omega_fabric_claim_chunk(struct omega_fabric *fabric, struct omega_owner *ow
 		/* The constants let the compiler drop the loops over branches and paths. */
 		if (likely(one_path && request + 1 < end && !request[1].flags)) {
 			fanout = 1;
+			if (large && end - request > LOOKAHEAD)
+				prefetch_path(fabric, request + LOOKAHEAD);
 			status = omega_decide(fabric, request, 1, 1, answers, NULL, NULL);
 			if (status == OMEGA_GRANTED)
 				omega_lay_trunk(fabric, owner, request, answers);
@@ -244,9 +254,9 @@ int omega_fabric_release(struct omega_fabric *fabric, struct omega_owner *owner,
 
 	route = omega_route(geo, src, circuit->path, circuit->dst);
 	omega_disown(fabric, src);
-	fabric->holder[src] = 0;
+	omega_link_free(fabric, src, false);
 	for (u32 stage = 0; stage < geo->stages; stage++) {
-		fabric->holder[omega_route_link(geo, route, stage + 1)] = 0;
+		omega_link_free(fabric, omega_route_link(geo, route, stage + 1), false);
 		omega_hand_over(fabric, stage);
 	}
 	return 0;
@@ -273,7 +283,8 @@ static void begin_era(struct omega_fabric *fabric) __must_hold(fabric->stage)
 {
 	fabric->era += OMEGA_ERA;
 	if (!fabric->era) {
-		memset(fabric->holder, 0, fabric->geo.links * sizeof(*fabric->holder));
+		for (u32 link = 0; link < fabric->geo.links; link++)
+			omega_link_free(fabric, link, false);
 		fabric->era = OMEGA_ERA;
 	}
 	for (u32 stage = 0; stage < fabric->geo.stages; stage++)

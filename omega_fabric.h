@@ -90,6 +90,24 @@ struct omega_circuit {
 };
 
 /**
+ * struct omega_link - small, since a claim on a large fabric misses the cache at each link
+ * @holder: &omega_fabric.era plus its circuit's source and path number; or less, if it is free
+ * @granted: circuits that have held it, but for those carried
+ * @blocked: requests blocked at it, likewise
+ */
+struct omega_link {
+	u32 holder;
+	u16 granted;
+	u16 blocked;
+};
+
+/* The upper bits of a link's counts. */
+struct omega_carry {
+	u64 granted:48;
+	u64 blocked:48;
+} __packed;
+
+/**
  * struct omega_fault_set - the lasting faults, or those of one file
  * @node: in &omega_fabric.fault_sets while it has any
  * @owner: whose they are, or NULL
@@ -121,10 +139,8 @@ struct omega_stage {
 /**
  * struct omega_fabric - one network's state, its arrays following in one block
  * @geo: the wiring
- * @holder: for each link, @era plus its circuit's source and path number; or less
- *	than @era, if it is free
- * @granted: for each link, the circuits that have held it
- * @blocked: for each link, the requests blocked at it
+ * @links: all that a claim needs of each link
+ * @carries: the rest
  * @faults: for each link, &enum omega_fault_kind bits
  * @circuits: for each source
  * @sending: a bit for each source that has a circuit, to find a few among many
@@ -150,9 +166,8 @@ struct omega_stage {
  */
 struct omega_fabric {
 	struct omega_geometry geo;
-	u32 *holder;
-	u64 *granted;
-	u64 *blocked;
+	struct omega_link *links;
+	struct omega_carry *carries;
 	u8 *faults;
 	struct omega_circuit *circuits;
 	u64 *sending;
@@ -227,13 +242,13 @@ static inline u32 omega_holder_of(const struct omega_fabric *fabric, u64 route)
 
 static inline bool omega_link_busy(const struct omega_fabric *fabric, u32 link)
 {
-	return fabric->holder[link] >= fabric->era;
+	return fabric->links[link].holder >= fabric->era;
 }
 
 /* The source whose circuit holds @link, which is busy. */
 static inline u32 omega_holder_src(const struct omega_fabric *fabric, u32 link)
 {
-	return fabric->holder[link] % OMEGA_ERA >> fabric->geo.path_bits;
+	return fabric->links[link].holder % OMEGA_ERA >> fabric->geo.path_bits;
 }
 
 /* The circuit that holds @link, if any. */

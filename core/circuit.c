@@ -45,8 +45,7 @@ static void lay_branch(struct omega_fabric *fabric, u32 src, u32 dst) __must_hol
 
 		if (omega_link_busy(fabric, link))
 			break;
-		fabric->holder[link] = omega_holder_of(fabric, route);
-		fabric->granted[link]++;
+		omega_link_take(fabric, &fabric->links[link], omega_holder_of(fabric, route));
 		fabric->stage[level - 1].branch_links++;
 	}
 
@@ -75,8 +74,7 @@ void omega_tear_branches(struct omega_fabric *fabric, u32 src, bool withdraw)
 
 			if (!omega_link_busy(fabric, link))
 				break;
-			fabric->holder[link] = 0;
-			fabric->granted[link] -= withdraw;
+			omega_link_free(fabric, link, withdraw);
 			fabric->stage[level - 1].branch_links--;
 		}
 	}

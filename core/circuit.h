@@ -12,9 +12,6 @@
 #include "core/stages.h"
 #include "core/waiter.h"
 
-/* The holders of more links than this outgrow a CPU's own cache, and are dear to look at. */
-#define OMEGA_CACHED_LINKS	BIT(17)
-
 u32 omega_first_broken(const struct omega_fabric *fabric, const struct omega_request *request,
 		       u32 fanout, u32 path);
 u32 omega_first_wanted(const struct omega_fabric *fabric, const struct omega_request *request,
@@ -27,6 +24,12 @@ u32 omega_try_set(struct omega_fabric *fabric, const struct omega_claim *claim,
 void omega_withdraw_others(const struct omega_claim *claim, u32 failed);
 void omega_count_answers(struct omega_fabric *fabric, const struct omega_claim *claim);
 void omega_tear_branches(struct omega_fabric *fabric, u32 src, bool withdraw);
+
+/* Then each link is dear to look at. */
+static inline bool omega_outgrows_cache(const struct omega_geometry *geo)
+{
+	return geo->links > BIT(18);
+}
 
 /* All paths of a pair share the source's line and the last link. */
 static inline bool omega_avoidable(const struct omega_geometry *geo, u32 link)
@@ -42,25 +45,42 @@ static __always_inline struct omega_walk omega_walk_of(const struct omega_fabric
 	return omega_walk(&fabric->geo, omega_route(&fabric->geo, src, path, dst));
 }
 
+static __always_inline void omega_link_take(struct omega_fabric *fabric, struct omega_link *link,
+					    u32 holder)
+{
+	link->holder = holder;
+	if (unlikely(!++link->granted))
+		fabric->carries[link - fabric->links].granted++;
+}
+
+/* With @withdraw, its circuit leaves no trace. */
+static __always_inline void omega_link_free(struct omega_fabric *fabric, u32 link, bool withdraw)
+{
+	fabric->links[link].holder = 0;
+	if (withdraw && !fabric->links[link].granted--)
+		fabric->carries[link].granted--;
+}
+
 /* With @locked, a count of the stage locks held, it takes more as it advances. */
 static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 					    const struct omega_request *request, u32 fanout,
 					    u32 path, u32 *locked)
 {
 	const struct omega_geometry *geo = &fabric->geo;
-	const u32 *holder = fabric->holder, era = fabric->era;
+	const struct omega_link *links = fabric->links;
+	const u32 era = fabric->era;
 
 	/* To stop at the first would be a branch that is guessed wrong once a request. */
-	if (!locked && fanout == 1 && geo->links <= OMEGA_CACHED_LINKS) {
+	if (!locked && fanout == 1 && !omega_outgrows_cache(geo)) {
 		struct omega_walk_back walk =
 			omega_walk_back(geo, omega_route(geo, request->src, path, request->dst));
 		u32 first = OMEGA_NONE;
 
 		omega_assert_guarded(fabric, geo->stages);
 		do
-			first = holder[walk.link] >= era ? walk.link : first;
+			first = links[walk.link].holder >= era ? walk.link : first;
 		while (omega_walk_previous(&walk));
-		return holder[request->src] >= era ? request->src : first;
+		return links[request->src].holder >= era ? request->src : first;
 	}
 
 	for (u32 i = 0; i < fanout; i++) {
@@ -70,7 +90,7 @@ static __always_inline u32 omega_first_busy(struct omega_fabric *fabric,
 			if (locked && level > *locked)
 				omega_lock_stage(fabric, (*locked)++);
 			omega_assert_guarded(fabric, level);
-			if (holder[walk.link] >= era)
+			if (links[walk.link].holder >= era)
 				return walk.link;
 		}
 	}
@@ -143,7 +163,8 @@ static __always_inline void omega_count_answer(struct omega_fabric *fabric, u32 
 		const u32 link = answer->link;
 
 		fabric->circuits[answer->holder_src].refusals++;
-		fabric->blocked[link]++;
+		if (unlikely(!++fabric->links[link].blocked))
+			fabric->carries[link].blocked++;
 		fabric->stage[omega_guardian(omega_link_level(&fabric->geo, link))].blocked++;
 	}
 }
@@ -157,9 +178,8 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 	const u64 route = omega_route(&fabric->geo, request->src, path, request->dst);
 	struct omega_walk_back walk = omega_walk_back(&fabric->geo, route);
 	struct omega_circuit *circuit = &fabric->circuits[request->src];
-	u64 *granted = fabric->granted;
 	const u32 us = omega_holder_of(fabric, route);
-	u32 *holder = fabric->holder;
+	struct omega_link *links = fabric->links;
 
 	answer->handle = (circuit->handle | request->src) + fabric->geo.network.ports;
 	circuit->handle = answer->handle;
@@ -172,12 +192,10 @@ static __always_inline void omega_lay_trunk(struct omega_fabric *fabric, struct 
 	owner->circuits++;
 	fabric->sending[request->src / 64] |= BIT_ULL(request->src % 64);
 
-	holder[request->src] = us;
-	granted[request->src]++;
-	do {
-		holder[walk.link] = us;
-		granted[walk.link]++;
-	} while (omega_walk_previous(&walk));
+	omega_link_take(fabric, &links[request->src], us);
+	do
+		omega_link_take(fabric, &links[walk.link], us);
+	while (omega_walk_previous(&walk));
 }
 
 static __always_inline void omega_disown(struct omega_fabric *fabric, u32 src)
@@ -192,13 +210,9 @@ static __always_inline void omega_tear_down(struct omega_fabric *fabric, u32 src
 {
 	const struct omega_circuit *circuit = &fabric->circuits[src];
 	struct omega_walk walk = omega_walk_of(fabric, src, circuit->path, circuit->dst);
-	u32 *holder = fabric->holder;
 
-	while (omega_walk_next(&walk)) {
-		holder[walk.link] = 0;
-		if (withdraw)
-			fabric->granted[walk.link]--;
-	}
+	while (omega_walk_next(&walk))
+		omega_link_free(fabric, walk.link, withdraw);
 	if (unlikely(circuit->fanout > 1))
 		omega_tear_branches(fabric, src, withdraw);
 	omega_disown(fabric, src);

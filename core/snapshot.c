@@ -33,13 +33,15 @@ static void view_level(const struct omega_fabric *fabric, u32 level, struct omeg
 	const struct omega_geometry *geo = &fabric->geo;
 
 	for (u32 link = level << geo->port_bits; omega_link_level(geo, link) == level; link++) {
-		const u64 inputs = (u64)fabric->holder[link] << geo->port_bits;
+		const struct omega_link low = fabric->links[link];
+		const struct omega_carry high = fabric->carries[link];
+		const u64 inputs = (u64)low.holder << geo->port_bits;
 		const bool busy = omega_link_busy(fabric, link);
 
 		omega_pause(link);
 		links[link] = (struct omega_link_state) {
-			.granted = fabric->granted[link],
-			.blocked = fabric->blocked[link],
+			.granted = (u64)high.granted << 16 | low.granted,
+			.blocked = (u64)high.blocked << 16 | low.blocked,
 			.holder = busy ? omega_holder_src(fabric, link) : OMEGA_NONE,
 			.input = busy && level ? omega_route_input(geo, inputs, level - 1) : 0,
 			.faults = fabric->faults[link],

@@ -105,6 +105,29 @@ TEST(a_new_pass_releases_the_circuits_of_this_file_alone)
 	CHECK_EQ(counters_of(fd).active, 2);
 }
 
+/* Each pass grants 0:3 and blocks 4:2. The same as a set is withdrawn, at 2^16 grants too. */
+TEST(a_link_counts_past_sixteen_bits)
+{
+	static struct omega_request requests[2 * 0xffff];
+	static struct omega_answer answers[ARRAY_LENGTH(requests)];
+	const struct omega_request set[] = { REQUEST(0, 3), REQUEST(4, 2) };
+	const int fd = open_private(8, 2, 0);
+	struct omega_link_state links[32];
+
+	for (size_t i = 0; i < ARRAY_LENGTH(requests); i++) {
+		requests[i] = set[i % 2];
+		requests[i].flags = i % 2 ? 0 : OMEGA_REQUEST_NEW_PASS;
+	}
+	for (uint64_t round = 1; round <= 3; round++) {
+		CHECK_EQ(ask_batch(fd, 0, requests, ARRAY_LENGTH(requests), answers), 0);
+		release(fd, answers[ARRAY_LENGTH(requests) - 2].handle);
+		CHECK_EQ(ask_batch(fd, OMEGA_BATCH_ALL_OR_NONE, set, 2, answers), 0);
+		CHECK(!ioctl(fd, OMEGA_IOC_SNAPSHOT, ARG(snapshot, .links = (uintptr_t)links)));
+		CHECK_EQ(links[LINK('A', 1, 0)].granted, round * 0xffff);
+		CHECK_EQ(links[LINK('A', 1, 0)].blocked, round * 0x10000);
+	}
+}
+
 TEST(an_interrupted_batch_says_how_far_it_got)
 {
 	const uint32_t count = OMEGA_MAX_BATCH;

@@ -11,6 +11,7 @@
 #define __acquire(lock)		((void)0)
 #define __release(lock)		((void)0)
 #define __aligned(bytes)	__attribute__((__aligned__(bytes)))
+#define __packed		__attribute__((__packed__))
 #define noinline		__attribute__((__noinline__))
 
 #define likely(x)		__builtin_expect(!!(x), 1)
