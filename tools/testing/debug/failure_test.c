@@ -6,9 +6,6 @@
  */
 #include <fcntl.h>
 #include <net/if.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "random_call.h"
 #include "raw.h"
@@ -131,10 +128,7 @@ TEST(opening)
 
 static void after_private(const void *, int err)
 {
-	struct omega_info *info = ARG(info);
-
-	CHECK_EQ(ioctl(fd, OMEGA_IOC_INFO, info), 0);
-	CHECK_EQ(info->state, err ? 0 : OMEGA_INFO_PRIVATE);
+	CHECK_EQ(info_of(fd).state, err ? 0 : OMEGA_INFO_PRIVATE);
 	close(fd);
 	fd = open_shared();
 }
@@ -278,15 +272,10 @@ TEST(a_message_is_sent_whole_or_not_at_all_and_is_not_lost)
 		     ARG(receive, .data = (uintptr_t)got, .capacity = sizeof(got)), after_receive);
 }
 
-static uint8_t random_byte(void)
-{
-	return test_random();
-}
-
 /* Every command, and the simulator with all its options and arrays, by chance. */
 SLOW_TEST(random_calls, 600)
 {
-	struct caller caller = { .byte = random_byte };
+	struct caller caller = { .byte = test_random_byte };
 	bool injected[256] = {};
 	struct call call;
 

@@ -8,10 +8,7 @@
 #include <glob.h>
 #include <poll.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -32,11 +29,6 @@ static struct {
 
 static glob_t sysfs_files;
 static bool ordinary;
-
-static uint8_t random_byte(void)
-{
-	return test_random();
-}
 
 /* Each user has one, which comes and goes with that user's workers. */
 static struct omega *open_named(void)
@@ -105,7 +97,7 @@ static void use_copy(int fd)
 	poll(&copy, 1, test_random_below(2));
 	if (read(copy.fd, buffer, sizeof(buffer)) >= 0)
 		score->successes[255]++;
-	read_fdinfo(copy.fd, buffer, sizeof(buffer));
+	CHECK(*read_text(FORMAT("/proc/self/fdinfo/%d", copy.fd)));
 	close(copy.fd);
 }
 
@@ -149,7 +141,7 @@ static void use_fork(struct caller *caller)
 
 static void work(void)
 {
-	struct caller caller = { .byte = random_byte, .may_wait = true };
+	struct caller caller = { .byte = test_random_byte, .may_wait = true };
 
 	if (ordinary) {
 		CHECK(!setgid(NOBODY) && !setuid(NOBODY));
@@ -229,8 +221,7 @@ SLOW_TEST(every_call_from_eight_processes, 7200)
 	pid_t workers[WORKERS];
 	int status;
 
-	score = mmap(NULL, sizeof(*score), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
-		     -1, 0);
+	score = shared_memory(sizeof(*score));
 	CHECK_EQ(glob("/sys/class/omega/omega/{ports,radix,link_mbps,extra_stages,sta*s,sta*/*}",
 		      GLOB_BRACE, NULL, &sysfs_files), 0);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The library's way of sending, under contention, faults, signals and sudden death. */
-#include <signal.h>
-#include <string.h>
-
 #include "job.h"
 
 #define SENDERS	16
@@ -63,11 +60,6 @@ TEST(kill_9_at_any_moment_leaves_no_circuit_or_port)
 	}
 }
 
-static int deliver(struct omega *session, uint32_t src, uint32_t dst)
-{
-	return omega_deliver(session, &REQUEST(src, dst), 1, data, sizeof(data), 0);
-}
-
 /* A delivery from 4 to 2 that must time out. */
 static struct omega_deliver time_out(struct omega *session, uint32_t flags)
 {
@@ -116,14 +108,13 @@ TEST(a_time_out_says_what_was_in_the_way_and_sends_nothing)
 	CHECK_EQ(omega_release_all(other), 0);
 
 	set_link(omega_fd(other), 4, true);
-	CHECK_ERRNO(deliver(sender, 4, 2), EHOSTUNREACH);
+	CHECK_ERRNO(job_deliver(sender, 4, 2), EHOSTUNREACH);
 	CHECK_EQ(time_out(sender, OMEGA_DELIVER_OUTLAST).delay, OMEGA_DELAY_FAULT);
 	set_link(omega_fd(other), 4, false);
 
-	for (int i = 0; i < 4; i++)
-		CHECK_EQ(deliver(sender, 1, 2), 0);
+	job_fill(sender, 1, 2);
 	CHECK_EQ(time_out(sender, 0).delay, OMEGA_DELAY_ROOM);
-	CHECK_EQ(messages(sender), 4);
+	CHECK_EQ(messages(sender), JOB_QUEUE);
 	CHECK_EQ(job_waiting(sender, OMEGA_NONE), 0);
 	CHECK_EQ(counters_of(omega_fd(sender)).active, 0);
 }
@@ -142,9 +133,9 @@ TEST(a_delivery_does_not_wait_for_its_own_file)
 
 	job_listener(2, 0);
 	hold(omega_fd(sender), 0, 3);
-	CHECK_ERRNO(deliver(sender, 4, 2), EDEADLK);
-	CHECK_ERRNO(deliver(sender, 0, 2), EDEADLK);
-	CHECK_EQ(deliver(sender, 1, 2), 0);
+	CHECK_ERRNO(job_deliver(sender, 4, 2), EDEADLK);
+	CHECK_ERRNO(job_deliver(sender, 0, 2), EDEADLK);
+	CHECK_EQ(job_deliver(sender, 1, 2), 0);
 }
 
 TEST(a_delivery_that_waits_for_room_holds_no_link_and_hears_of_changes)
@@ -152,8 +143,7 @@ TEST(a_delivery_that_waits_for_room_holds_no_link_and_hears_of_changes)
 	struct omega *fabric = job_start(8, 0, 0), *listener = job_listener(2, 0);
 	pid_t child;
 
-	for (int i = 0; i < 4; i++)
-		CHECK_EQ(deliver(fabric, 1, 2), 0);
+	job_fill(fabric, 1, 2);
 	child = delayed(0, EHOSTUNREACH);
 	job_await(fabric, 1);
 	CHECK_EQ(counters_of(omega_fd(fabric)).active, 0);
@@ -199,7 +189,7 @@ TEST(a_delivery_obeys_sa_restart)
 	holder = job_listener(2, 0);
 	hold(omega_fd(holder), 0, 3);
 	interrupt_every(5000, 0);
-	CHECK_ERRNO(deliver(sender, 4, 2), EINTR);
+	CHECK_ERRNO(job_deliver(sender, 4, 2), EINTR);
 	CHECK_EQ(job_waiting(sender, OMEGA_NONE), 0);
 
 	/* A restart does not wind the clock back, or this would never end. */
@@ -209,7 +199,7 @@ TEST(a_delivery_obeys_sa_restart)
 
 	/* Signals go on coming while the message is on the links. It is sent once. */
 	sigaction(SIGALRM, &action, NULL);
-	CHECK_EQ(deliver(sender, 4, 2), 0);
+	CHECK_EQ(job_deliver(sender, 4, 2), 0);
 	CHECK(signals >= 5);
 	CHECK_EQ(messages(sender), 1);
 }
@@ -221,11 +211,11 @@ TEST(a_drain_reports_each_loss_once)
 	for (int loss = 0; loss < 2; loss++) {
 		struct omega *listener = job_listener(2, 0);
 
-		CHECK_EQ(deliver(sender, 1, 2), 0);
-		CHECK_EQ(read(omega_fd(listener), data, sizeof(data)), sizeof(data));
+		CHECK_EQ(job_deliver(sender, 1, 2), 0);
+		job_take(listener);
 		CHECK_EQ(omega_drain(sender), 0);
 
-		CHECK_EQ(deliver(sender, 1, 2), 0);
+		CHECK_EQ(job_deliver(sender, 1, 2), 0);
 		omega_close(listener);
 		CHECK_ERRNO(omega_drain(sender), ECONNRESET);
 		CHECK_EQ(omega_drain(sender), 0);

@@ -3,16 +3,8 @@
  * The kernel and the embedded engine answer random calls with the same bytes. That
  * also shows that no output holds a stray byte of the kernel's stack or heap.
  */
-#include <stdlib.h>
-#include <string.h>
-
 #include "harness.h"
 #include "random_call.h"
-
-static uint8_t random_byte(void)
-{
-	return test_random();
-}
 
 static void swap_bytes(char *a, char *b, size_t bytes)
 {
@@ -72,7 +64,7 @@ TEST(random_calls_get_the_same_bytes)
 	struct call call;
 
 	for (int session = 0; session < 30; session++) {
-		struct caller kernel = { .byte = random_byte }, embedded = {};
+		struct caller kernel = { .byte = test_random_byte }, embedded = {};
 		const struct omega_network network = caller_network(&kernel);
 
 		kernel.session = omega_open(&network, OMEGA_ENGINE_KERNEL);

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Bad arguments get their documented errno, and change nothing. */
-#include <stdlib.h>
-#include <string.h>
 #include <sys/fsuid.h>
-#include <sys/mman.h>
 
 #include "raw.h"
 

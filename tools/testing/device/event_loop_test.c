@@ -5,7 +5,6 @@
  */
 #include <fcntl.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 
 #include "all_to_all.h"
 #include "job.h"
@@ -45,11 +44,6 @@ static int put(struct omega *session, uint64_t handle)
 	return omega_send(session, handle, data, sizeof(data), 0);
 }
 
-static void take(struct omega *listener)
-{
-	CHECK_EQ(read(omega_fd(listener), data, sizeof(data)), sizeof(data));
-}
-
 /* Returns a circuit whose listener's queue is full. */
 static uint64_t stall(struct omega *session, uint32_t src, uint32_t dst)
 {
@@ -72,14 +66,6 @@ static int ask_polled(struct omega *session, struct omega_request request,
 	return result;
 }
 
-static long sleeps(void)
-{
-	struct rusage usage;
-
-	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_nvcsw;
-}
-
 TEST(poll_wakes_when_either_of_two_full_circuits_drains)
 {
 	for (int drains = 0; drains < 2; drains++) {
@@ -88,7 +74,7 @@ TEST(poll_wakes_when_either_of_two_full_circuits_drains)
 		const uint64_t handles[] = { stall(sender, 0, 0), stall(sender, 7, 7) };
 		const int epoll = watch(sender, EPOLLOUT);
 
-		take(listeners[drains]);
+		job_take(listeners[drains]);
 		CHECK_EQ(events_within(epoll, 0), EPOLLOUT);
 		CHECK_ERRNO(put(sender, handles[!drains]), EAGAIN);
 		CHECK_EQ(put(sender, handles[drains]), 0);
@@ -141,7 +127,6 @@ TEST(a_nonblocking_send_returns_at_once_but_its_message_takes_its_time)
 	struct omega *listener = job_listener(2, 0);
 	const int arrival = watch(listener, EPOLLIN);
 	const uint64_t handle = hold(omega_fd(sender), 1, 2);
-	struct omega_answer answer;
 	double start;
 	long before;
 
@@ -156,11 +141,10 @@ TEST(a_nonblocking_send_returns_at_once_but_its_message_takes_its_time)
 
 	/* A busy machine can only make these later. */
 	CHECK(!events_within(arrival, 0) || seconds_now() - start >= SLOW_SECONDS);
-	CHECK_EQ(omega_connect(rival, &REQUEST(3, 2), OMEGA_FOREVER, &answer), 0);
-	CHECK_EQ(answer.status, OMEGA_GRANTED);
+	job_claim(rival, 3, 2);
 	CHECK(seconds_now() - start >= SLOW_SECONDS);
 	CHECK_EQ(events_within(arrival, -1), EPOLLIN);
-	take(listener);
+	job_take(listener);
 }
 
 TEST(nonblocking_sends_in_a_row_take_the_links_one_after_another)
@@ -173,7 +157,7 @@ TEST(nonblocking_sends_in_a_row_take_the_links_one_after_another)
 	for (int taken = 1; taken <= 12; taken++) {
 		while (sent < 12 && !put(sender, handle))
 			sent++;
-		take(listener);
+		job_take(listener);
 		CHECK(seconds_now() - start >= taken * SLOW_SECONDS / 32);
 	}
 }
@@ -237,7 +221,7 @@ TEST(a_refused_send_keeps_its_turn_without_its_circuit)
 
 	CHECK_EQ(omega_release(first, stall(first, 1, 2)), 0);
 	epoll = watch(first, EPOLLOUT);
-	take(listener);
+	job_take(listener);
 	CHECK_EQ(events_within(epoll, 0), EPOLLOUT);
 
 	handle = hold(omega_fd(second), 3, 2);

@@ -1,31 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Circuits, sets, multicasts and faults, through the device. */
-#include <signal.h>
-#include <stdlib.h>
-
 #include "raw.h"
-
-static void look(int fd, struct omega_link_state *links)
-{
-	CHECK_EQ(ioctl(fd, OMEGA_IOC_SNAPSHOT, ARG(snapshot, .links = (uintptr_t)links)), 0);
-}
 
 TEST(info_and_sysfs_describe_the_shared_fabric)
 {
-	struct omega_info *info = ARG(info);
+	const struct omega_info info = info_of(open_shared());
 
-	CHECK_EQ(ioctl(open_shared(), OMEGA_IOC_INFO, info), 0);
-	CHECK_EQ(info->version, OMEGA_ABI_VERSION);
-	CHECK_EQ(info->features, OMEGA_FEATURE_FABRIC | OMEGA_FEATURE_SIMULATE |
+	CHECK_EQ(info.version, OMEGA_ABI_VERSION);
+	CHECK_EQ(info.features, OMEGA_FEATURE_FABRIC | OMEGA_FEATURE_SIMULATE |
 				 OMEGA_FEATURE_MESSAGES | OMEGA_FEATURE_JOBS | OMEGA_FEATURE_HOSTS);
-	CHECK(info->network.ports == 8 && sysfs_read("ports") == 8);
-	CHECK(info->network.radix == 2 && sysfs_read("radix") == 2);
-	CHECK(info->stages == 3 && sysfs_read("stages") == 3);
-	CHECK(info->paths == 1 && sysfs_read("extra_stages") == 0);
-	CHECK_EQ(info->link_mbps, sysfs_read("link_mbps"));
-	CHECK_EQ(info->state, 0);
-	CHECK_EQ(info->file_bytes, 256 << 20);
-	CHECK(info->module_bytes && info->module_bytes <= 1 << 30);
+	CHECK(info.network.ports == 8 && sysfs_read("ports") == 8);
+	CHECK(info.network.radix == 2 && sysfs_read("radix") == 2);
+	CHECK(info.stages == 3 && sysfs_read("stages") == 3);
+	CHECK(info.paths == 1 && sysfs_read("extra_stages") == 0);
+	CHECK_EQ(info.link_mbps, sysfs_read("link_mbps"));
+	CHECK_EQ(info.state, 0);
+	CHECK_EQ(info.file_bytes, 256 << 20);
+	CHECK(info.module_bytes && info.module_bytes <= 1 << 30);
 }
 
 TEST(xor_tag_011_from_1_sets_A2_straight_B3_and_C2_crossed)
@@ -36,7 +27,7 @@ TEST(xor_tag_011_from_1_sets_A2_straight_B3_and_C2_crossed)
 	struct omega_link_state links[32];
 
 	CHECK(answer.status == OMEGA_GRANTED && answer.dst == 2);
-	look(fd, links);
+	CHECK_EQ(ioctl(fd, OMEGA_IOC_SNAPSHOT, ARG(snapshot, .links = (uintptr_t)links)), 0);
 	CHECK(links[LINK('A', 2, 0)].holder == 1 && links[LINK('A', 2, 0)].input == 0);
 	CHECK(links[LINK('B', 3, 1)].holder == 1 && links[LINK('B', 3, 1)].input == 0);
 	CHECK(links[LINK('C', 2, 0)].holder == 1 && links[LINK('C', 2, 0)].input == 1);
@@ -189,18 +180,18 @@ TEST(a_private_fabric_comes_first_and_once_and_is_apart)
 {
 	const struct omega_private *private = ARG(private, .network = { 32, 4, 1, 0 });
 	const int fd = open_shared(), late = open_shared();
-	struct omega_info *info = ARG(info);
+	struct omega_info info;
 	uint64_t requests;
 
 	hold(late, 0, 3);
 	requests = sysfs_read("statistics/requests");
 	CHECK_ERRNO(ioctl(late, OMEGA_IOC_PRIVATE, private), EBUSY);
 
-	CHECK_EQ(ioctl(fd, OMEGA_IOC_INFO, info), 0);
+	info_of(fd);
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_PRIVATE, private), 0);
 	CHECK_ERRNO(ioctl(fd, OMEGA_IOC_PRIVATE, private), EBUSY);
-	CHECK_EQ(ioctl(fd, OMEGA_IOC_INFO, info), 0);
-	CHECK(info->state == OMEGA_INFO_PRIVATE && info->stages == 4 && info->paths == 4);
+	info = info_of(fd);
+	CHECK(info.state == OMEGA_INFO_PRIVATE && info.stages == 4 && info.paths == 4);
 
 	hold(fd, 0, 31);
 	CHECK_EQ(sysfs_read("statistics/requests"), requests);

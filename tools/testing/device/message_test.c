@@ -2,8 +2,6 @@
 /* What a message promises: whole, in order, bounded, paced and accounted for. */
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <string.h>
 
 #include "job.h"
 
@@ -133,11 +131,9 @@ TEST(a_message_wakes_a_reader)
 TEST(a_full_queue_holds_the_sender_back_until_a_read)
 {
 	const struct pair pair = make_pair(0);
-	struct omega_info *info = ARG(info);
 	pid_t child;
 
-	CHECK_EQ(ioctl(pair.to, OMEGA_IOC_INFO, info), 0);
-	CHECK_EQ(fill(&pair, 65536), info->queue_bytes / 65536);
+	CHECK_EQ(fill(&pair, 65536), info_of(pair.to).queue_bytes / 65536);
 	CHECK(!(events(pair.from) & POLLOUT));
 	CHECK_EQ(read(pair.to, got, sizeof(got)), 65536);
 	CHECK(events(pair.from) & POLLOUT);
@@ -279,20 +275,20 @@ TEST(a_message_on_its_way_outlives_its_sender_but_not_its_listener)
 	struct omega_drain *drain = ARG(drain);
 	struct omega *sender = job_session();
 	const double start = seconds_now();
-	struct omega_answer answer;
+	uint64_t handle;
 
 	CHECK_EQ(omega_send(sender, hold(omega_fd(sender), 1, 2), data, 65536, DONTWAIT), 0);
 	omega_close(sender);
-	CHECK_EQ(omega_connect(fabric, &REQUEST(3, 2), OMEGA_FOREVER, &answer), 0);
+	handle = job_claim(fabric, 3, 2);
 	CHECK(seconds_now() - start >= 65536 * 8 / 8e6);
-	CHECK_EQ(read(omega_fd(listener), got, sizeof(got)), 65536);
+	job_take(listener);
 
-	CHECK_EQ(omega_send(fabric, answer.handle, data, 65536, DONTWAIT), 0);
+	CHECK_EQ(omega_send(fabric, handle, data, 65536, DONTWAIT), 0);
 	omega_close(listener);
 	listener = job_listener(2, 0);
 	CHECK_EQ(omega_call(fabric, OMEGA_IOC_DRAIN, drain), 0);
 	CHECK(drain->dropped == 1 && drain->dropped_bytes == 65536);
-	CHECK_EQ(omega_release(fabric, answer.handle), 0);
+	CHECK_EQ(omega_release(fabric, handle), 0);
 	CHECK(!(events(omega_fd(listener)) & POLLIN));
 	CHECK_EQ(counters_of(omega_fd(fabric)).active, 0);
 }

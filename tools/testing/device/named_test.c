@@ -2,9 +2,6 @@
 /* Named fabrics, faults that belong to a file, and who is behind what. */
 #include <fcntl.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <libomega.h>
 
@@ -170,11 +167,15 @@ static void check_users(struct omega *session, uint32_t pid, uint32_t waiter)
 	CHECK(totals.waited == 1 && totals.stage_waited[0] == 1 && !totals.wait_ns);
 }
 
+static const char *fdinfo_from(struct omega *session, const char *key)
+{
+	return strstr(read_text(FORMAT("/proc/self/fdinfo/%d", omega_fd(session))), key);
+}
+
 TEST(users_and_fdinfo_name_the_process_as_the_reader_sees_it)
 {
 	struct omega *holder = omega_create("who", &eight, 0), *waiter = omega_join("who");
 	struct omega_answer answer;
-	char text[512], line[128];
 	pid_t child, stranger;
 
 	hold(omega_fd(holder), 0, 3);
@@ -187,14 +188,12 @@ TEST(users_and_fdinfo_name_the_process_as_the_reader_sees_it)
 	await_sleep(child);
 	check_users(omega_join("who"), getpid(), child);
 
-	read_fdinfo(omega_fd(holder), text, sizeof(text));
-	snprintf(line, sizeof(line), "fabric:\twho\nprocess:\t%d\ncircuit:\t0:3 fanout 1\n"
-		 "faults:\t1\nlistener:\t6 queued 0\n", getpid());
-	CHECK_STR(strstr(text, "fabric:"), line);
-	read_fdinfo(omega_fd(waiter), text, sizeof(text));
-	snprintf(line, sizeof(line), "process:\t%d\nwaiter:\t4:2 link 8 held by 0:3 pid %d\n",
-		 child, getpid());
-	CHECK_STR(strstr(text, "process:"), line);
+	CHECK_STR(fdinfo_from(holder, "fabric:"),
+		  FORMAT("fabric:\twho\nprocess:\t%d\ncircuit:\t0:3 fanout 1\n"
+			 "faults:\t1\nlistener:\t6 queued 0\n", getpid()));
+	CHECK_STR(fdinfo_from(waiter, "process:"),
+		  FORMAT("process:\t%d\nwaiter:\t4:2 link 8 held by 0:3 pid %d\n", child,
+			 getpid()));
 
 	CHECK_EQ(unshare(CLONE_NEWPID), 0);
 	stranger = spawn();

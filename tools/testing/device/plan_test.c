@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Plans and the tolerance of faults, held against what /dev/omega grants. */
-#include <stdlib.h>
-#include <string.h>
-
 #include <libomega_pattern.h>
 #include <libomega_plan.h>
 
 #include "harness.h"
+#include "models/walk.h"
 
 #define MAX_PORTS 1024
 
@@ -22,13 +20,10 @@ static struct omega_answer answers[MAX_PORTS];
 
 static struct rig rig_open(uint32_t ports, uint32_t radix, uint32_t extra_stages)
 {
-	const struct omega_network network = { ports, radix, extra_stages, 0 };
-	const struct rig rig = {
-		.session = omega_open(&network, OMEGA_ENGINE_KERNEL),
-		.wiring = omega_wiring_new(&network),
-	};
+	struct rig rig = { .wiring = walk_wiring(ports, radix, extra_stages) };
 
-	CHECK(rig.session && rig.wiring);
+	rig.session = omega_open(&rig.wiring->network, OMEGA_ENGINE_KERNEL);
+	CHECK(rig.session);
 	return rig;
 }
 
@@ -161,7 +156,7 @@ TEST(random_plans_are_granted)
 		{ 8, 2, 2 }, { 16, 2, 1 }, { 32, 4, 0 }, { 32, 4, 1 }, { 64, 8, 1 }, { 1024, 2, 0 },
 	};
 
-	for (uint32_t i = 0; i < sizeof(networks) / sizeof(*networks); i++) {
+	for (uint32_t i = 0; i < ARRAY_LENGTH(networks); i++) {
 		struct rig rig = rig_open(networks[i][0], networks[i][1], networks[i][2]);
 
 		for (uint32_t round = 0; round < 3; round++) {

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The order in which the module serves those who wait. */
 #include <poll.h>
-#include <sys/resource.h>
 
+#include "job.h"
 #include "models/waiting.h"
-#include "raw.h"
 
 static struct omega *fabric;
 
@@ -79,16 +78,14 @@ static pid_t sleeper(const struct omega_request *requests, uint32_t count, int p
 	const pid_t child = spawn();
 
 	if (!child) {
-		struct omega *session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+		struct omega *session = job_session();
 		struct omega_answer got[2];
-		struct rusage before, after;
+		const long before = sleeps();
 
-		getrusage(RUSAGE_SELF, &before);
 		CHECK_EQ(omega_connect_set(session, requests, count, OMEGA_FOREVER, got), 0);
-		getrusage(RUSAGE_SELF, &after);
-		CHECK_EQ(got->status, OMEGA_GRANTED);
 		/* It wakes to its answer, and once to stop being polite, and for nobody else. */
-		CHECK(after.ru_nvcsw - before.ru_nvcsw <= 3);
+		CHECK(sleeps() - before <= 3);
+		CHECK_EQ(got->status, OMEGA_GRANTED);
 		CHECK_EQ(write(pipe, &mark, 1), 1);
 		_exit(0);
 	}
@@ -128,7 +125,7 @@ TEST(sleepers_are_served_oldest_first_and_counted)
 TEST(politeness_ends_after_a_second_or_at_the_time_out)
 {
 	static const struct omega_request both[] = { { 0, 0, 0, 0 }, { 1, 1, 0, 0 } };
-	struct omega *session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+	struct omega *session = job_session();
 	struct pollfd ready = { omega_fd(session), POLLOUT, 0 };
 	struct omega_answer answer;
 	double began;
@@ -160,7 +157,7 @@ TEST(politeness_ends_after_a_second_or_at_the_time_out)
 
 TEST(a_polled_request_ends_with_the_next_from_its_source_and_leaves_nothing)
 {
-	struct omega *session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+	struct omega *session = job_session();
 	const int rival = open_shared(), fd = omega_fd(session);
 	struct omega_answer answer;
 

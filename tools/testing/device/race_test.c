@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <stdlib.h>
-
 #include "hammer.h"
 #include "harness.h"
 

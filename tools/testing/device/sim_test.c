@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The simulator in the kernel. */
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/time.h>
-
 #include "simulator_checks.h"
+#include "system.h"
 
 struct outputs {
 	struct omega_sim_result result;
@@ -76,13 +71,10 @@ TEST(bad_requests_are_refused)
 
 TEST(an_array_that_runs_off_its_mapping_is_a_fault)
 {
-	char *pages = mmap(NULL, 2 * 65536, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-			   -1, 0);
-	struct omega_sim_packet *trace = (struct omega_sim_packet *)(pages + 65536) - 100;
+	struct omega_sim_packet *trace = edge_memory(100 * sizeof(*trace), PROT_READ | PROT_WRITE);
 	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 8, 2, 1);
 	struct omega_sim_result result;
 
-	CHECK_EQ(munmap(pages + 65536, 65536), 0);
 	sim_use_trace(&sim, trace, 101);
 	CHECK_EQ(sim_call(OMEGA_ENGINE_KERNEL, &sim, &result), -EFAULT);
 
@@ -92,18 +84,10 @@ TEST(an_array_that_runs_off_its_mapping_is_a_fault)
 	CHECK_EQ(sim_call(OMEGA_ENGINE_KERNEL, &sim, &result), -EFAULT);
 }
 
-static void ignore(int)
-{
-}
-
 /* Each of these would take far longer than the timer. */
 TEST(a_signal_ends_a_long_run)
 {
-	const struct itimerval often = { { 0, 30000 }, { 0, 30000 } };
-	const struct sigaction action = { .sa_handler = ignore };
-
-	CHECK_EQ(sigaction(SIGALRM, &action, NULL), 0);
-	CHECK_EQ(setitimer(ITIMER_REAL, &often, NULL), 0);
+	interrupt_every(30000, 0);
 	for (uint32_t flow = 0; flow <= OMEGA_SIM_RETRY; flow++) {
 		for (double load = 1; load > 0.0000001; load /= 1000000) {
 			struct omega_sim sim = sim_request(flow, 1024, 2, load);

@@ -14,15 +14,15 @@ static char data[OMEGA_MAX_MESSAGE];
 static pid_t hold_again_and_again(uint32_t port, atomic_uint *holds)
 {
 	const pid_t child = spawn();
-	struct omega_answer answer;
 
 	if (child)
 		return child;
-	for (struct omega *session = job_session();; omega_release(session, answer.handle)) {
-		CHECK_EQ(omega_connect(session, &REQUEST(port, port), OMEGA_FOREVER, &answer), 0);
-		CHECK_EQ(answer.status, OMEGA_GRANTED);
+	for (struct omega *session = job_session();;) {
+		const uint64_t handle = job_claim(session, port, port);
+
 		*holds += job_waiting(session, 4) + job_waiting(session, 5);
 		usleep(10000);
+		omega_release(session, handle);
 	}
 }
 
@@ -72,6 +72,14 @@ TEST(a_set_with_an_unreachable_member_does_not_wait_for_a_blocked_one)
 	CHECK_EQ(counters_of(omega_fd(holder)).active, 1);
 }
 
+static uint32_t next_source(struct omega *listener)
+{
+	struct omega_receive message;
+
+	CHECK_EQ(omega_receive(listener, data, sizeof(data), &message), 0);
+	return message.src;
+}
+
 static pid_t deliver_for_ever(const struct omega_request *requests, uint32_t count)
 {
 	const pid_t child = spawn();
@@ -91,7 +99,6 @@ TEST(a_multicast_gets_its_share_of_slow_readers)
 		deliver_for_ever(&REQUEST(0, 2), 1), deliver_for_ever(&REQUEST(1, 5), 1), 0,
 	};
 	unsigned int from[2][8] = {};
-	struct omega_receive message;
 
 	job_await(fabric, 2);
 	senders[2] = deliver_for_ever(multicast, 2);
@@ -99,8 +106,7 @@ TEST(a_multicast_gets_its_share_of_slow_readers)
 	for (int i = 0; i < 200; i++) {
 		while (job_count(fabric, OMEGA_USER_SENDER, OMEGA_NONE) < 3)
 			usleep(1000);
-		CHECK_EQ(omega_receive(readers[i % 2], data, sizeof(data), &message), 0);
-		from[i % 2][message.src]++;
+		from[i % 2][next_source(readers[i % 2])]++;
 	}
 	test_note("multicast %u, unicasts %u and %u", from[0][3], from[0][0], from[1][1]);
 	for (int i = 0; i < 2; i++)
@@ -119,22 +125,22 @@ static pid_t take_turns(uint32_t src, atomic_uint *sent)
 	if (child)
 		return child;
 	for (session = job_session(); sent[0] < 20 || sent[1] < 20; sent[src]++) {
-		struct omega_answer answer;
 		unsigned int others;
+		uint64_t handle;
 
 		/* Source 0 connects for itself, as only so can it look while it has the link. */
 		if (src) {
-			CHECK(!omega_deliver(session, &REQUEST(1, 5), 1, data, sizeof(data), 0));
+			CHECK_EQ(job_deliver(session, 1, 5), 0);
 			continue;
 		}
-		CHECK_EQ(omega_connect(session, &REQUEST(0, 5), OMEGA_FOREVER, &answer), 0);
-		CHECK_EQ(omega_send(session, answer.handle, data, sizeof(data), 0), 0);
+		handle = job_claim(session, 0, 5);
+		CHECK_EQ(omega_send(session, handle, data, sizeof(data), 0), 0);
 		if (job_count(session, OMEGA_USER_WAITER, 1)) {
 			others = sent[1];
 			CHECK(others != seen_waiting_with);
 			seen_waiting_with = others;
 		}
-		CHECK_EQ(omega_release(session, answer.handle), 0);
+		CHECK_EQ(omega_release(session, handle), 0);
 	}
 	CHECK(src || seen_waiting_with != -1U);
 	_exit(0);
@@ -165,18 +171,9 @@ static void line_up(struct omega *listener, pid_t *children)
 	for (unsigned int i = 0; i < ARRAY_LENGTH(order); i++) {
 		children[i] = spawn();
 		if (!children[i])
-			_exit(omega_deliver(job_session(), &REQUEST(order[i], 5), 1, data,
-					    sizeof(data), 0));
+			_exit(job_deliver(job_session(), order[i], 5));
 		job_await(listener, i + 1);
 	}
-}
-
-static uint32_t next_source(struct omega *listener)
-{
-	struct omega_receive message;
-
-	CHECK_EQ(omega_receive(listener, data, sizeof(data), &message), 0);
-	return message.src;
 }
 
 TEST(deliveries_get_a_link_oldest_first)
@@ -187,8 +184,8 @@ TEST(deliveries_get_a_link_oldest_first)
 	hold(omega_fd(fabric), 2, 5);
 	line_up(listener, children);
 	CHECK_EQ(omega_release_all(fabric), 0);
-	/* The queue holds four. The others then wait for room, which is the next test's matter. */
-	for (unsigned int i = 0; i < 4; i++)
+	/* The others then wait for room, which is the next test's matter. */
+	for (unsigned int i = 0; i < JOB_QUEUE; i++)
 		CHECK_EQ(next_source(listener), order[i]);
 }
 
@@ -197,11 +194,10 @@ TEST(deliveries_get_room_oldest_first)
 	struct omega *fabric = job_start(8, 0, 0), *listener = job_listener(5, 0);
 	pid_t children[ARRAY_LENGTH(order)];
 
-	for (int i = 0; i < 4; i++)
-		CHECK_EQ(omega_deliver(fabric, &REQUEST(2, 5), 1, data, sizeof(data), 0), 0);
+	job_fill(fabric, 2, 5);
 	line_up(listener, children);
 	for (unsigned int i = 0; i < ARRAY_LENGTH(order); i++) {
-		CHECK_EQ(next_source(listener), i < 4 ? 2 : order[i - 4]);
+		CHECK_EQ(next_source(listener), i < JOB_QUEUE ? 2 : order[i - JOB_QUEUE]);
 		reap(children[i]);
 		CHECK_EQ(job_waiting(listener, OMEGA_NONE), ARRAY_LENGTH(order) - 1 - i);
 	}

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Connects that wait. A lost wake-up shows as a time-out of the test. */
-#include <signal.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "raw.h"
@@ -79,19 +77,18 @@ TEST(a_time_out_is_slept_through_and_answered_as_blocked)
 	struct omega_connect *connect = ARG(connect, .request = REQUEST(4, 2),
 					    .timeout_ns = 200000000);
 	const int fd = open_private(8, 2, 0);
-	struct rusage before, after;
 	double start;
+	long before;
 
 	hold(fd, 0, 3);
 	start = seconds_now();
-	getrusage(RUSAGE_SELF, &before);
+	before = sleeps();
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_CONNECT, connect), 0);
-	getrusage(RUSAGE_SELF, &after);
+	/* One sleep, not a poll. */
+	CHECK_EQ(sleeps() - before, 1);
 	CHECK(seconds_now() - start >= 0.2);
 	CHECK(connect->answer.status == OMEGA_BLOCKED && !connect->timeout_ns);
 	CHECK_EQ(counters_of(fd).blocked, 1);
-	/* One sleep, not a poll. */
-	CHECK_EQ(after.ru_nvcsw - before.ru_nvcsw, 1);
 }
 
 TEST(a_signal_ends_the_wait_with_the_time_that_is_left)

@@ -2,9 +2,6 @@
 /* Sockets on the hosts that "omegactl run" makes, with the kernel's default settings. */
 #include <netdb.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "rig.h"
 
@@ -23,12 +20,10 @@ static int open_host(struct omega *session, uint32_t port, int family, struct ad
 {
 	const struct addrinfo hints = { .ai_family = family, .ai_socktype = SOCK_DGRAM };
 	const int space = omega_locate(session, port), bytes = 16 << 20;
-	char name[16];
 	int fd;
 
-	snprintf(name, sizeof(name), "port%u", port);
 	CHECK(!setns(space, CLONE_NEWNET) && !close(space));
-	CHECK_EQ(getaddrinfo(name, "5000", &hints, address), 0);
+	CHECK_EQ(getaddrinfo(FORMAT("port%u", port), "5000", &hints, address), 0);
 	fd = socket((*address)->ai_family, SOCK_DGRAM, 0);
 	CHECK(!bind(fd, (*address)->ai_addr, (*address)->ai_addrlen));
 	CHECK(!setsockopt(fd, SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)));

@@ -6,9 +6,6 @@
 #include <netpacket/packet.h>
 #include <sched.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "rig.h"
 
@@ -142,52 +139,26 @@ struct omega_traffic rig_drain(struct rig *rig, uint64_t inside)
 	}
 }
 
-static FILE *open_attribute(struct rig *rig, const char *name, const char *mode)
-{
-	char path[128];
-	FILE *file;
-
-	snprintf(path, sizeof(path), "/sys/class/omega/%s/%s", omega_name(rig->session), name);
-	file = fopen(path, mode);
-	CHECK(file);
-	return file;
-}
-
 uint64_t rig_read(struct rig *rig, const char *name)
 {
-	FILE *file = open_attribute(rig, name, "r");
-	unsigned long long value;
-
-	CHECK_EQ(fscanf(file, "%llu", &value), 1);
-	fclose(file);
-	return value;
+	return sysfs_read(FORMAT("../%s/%s", omega_name(rig->session), name));
 }
 
 void rig_set_rate(struct rig *rig, uint32_t mbps)
 {
-	FILE *file = open_attribute(rig, "link_mbps", "w");
-
-	fprintf(file, "%u\n", mbps);
-	CHECK(!fclose(file));
+	CHECK(!sysfs_write(FORMAT("../%s/link_mbps", omega_name(rig->session)),
+			   FORMAT("%u\n", mbps)));
 }
 
 pid_t rig_thread(const char *fabric)
 {
-	char wanted[64], name[64];
 	pid_t thread = 0;
 	glob_t found;
 
-	snprintf(wanted, sizeof(wanted), "omega/%s\n", fabric);
 	CHECK(!glob("/proc/[0-9]*/comm", 0, NULL, &found));
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		FILE *file = fopen(found.gl_pathv[i], "r");
-
-		if (!file)
-			continue;
-		if (fgets(name, sizeof(name), file) && !strcmp(name, wanted))
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		if (!strcmp(read_text(found.gl_pathv[i]), FORMAT("omega/%s\n", fabric)))
 			thread = atoi(found.gl_pathv[i] + strlen("/proc/"));
-		fclose(file);
-	}
 	globfree(&found);
 	return thread;
 }

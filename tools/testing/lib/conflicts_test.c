@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Contested links with several paths, multicasts and faults, against a walk along every path. */
-#include <stdlib.h>
-
 #include <libomega_plan.h>
 
 #include "harness.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Named patterns, against their definitions on strings of digits. */
-#include <string.h>
-
 #include <libomega.h>
 #include <libomega_pattern.h>
 
@@ -114,7 +112,7 @@ TEST(an_unknown_name_is_told_from_a_wrong_size)
 		"shift:99999999999999999999", "cube", "cube:I", "exchange:1",
 	};
 
-	for (size_t i = 0; i < sizeof(unknown) / sizeof(*unknown); i++)
+	for (size_t i = 0; i < ARRAY_LENGTH(unknown); i++)
 		CHECK_ERRNO(omega_pattern(unknown[i], 8, 1, dests), ENOENT);
 	CHECK_ERRNO(omega_pattern("cube:3", 8, 1, dests), ERANGE);
 	CHECK_ERRNO(omega_pattern("cube:-1", 8, 1, dests), ERANGE);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The planner against known figures: from theory, or from exhaustive search. */
-#include <stdlib.h>
-
 #include <libomega_pattern.h>
 
 #include "harness.h"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The planner on random problems of every kind, and at its limits. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "harness.h"
 #include "models/plan_check.h"
 

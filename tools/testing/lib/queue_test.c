@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The queue of waiters, with no sleeping and a clock that the test sets. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/faults.h"
 #include "core/queue.h"
 #include "harness.h"

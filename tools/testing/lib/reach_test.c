@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The pairs that faults cut off, against a walk of every path of every pair. */
-#include <stdlib.h>
-
 #include <libomega_reach.h>
 
 #include "harness.h"

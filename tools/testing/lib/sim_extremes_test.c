@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Options at their limits, alone and together. */
-#include <errno.h>
-#include <math.h>
-
 #include "simulator_checks.h"
 
 #define RUNS	600

@@ -29,7 +29,7 @@ TEST(lanes_raise_the_throughput_of_the_same_storage)
 
 	sim.length = 20;
 	sim.warmup = 5000;
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		sim.lanes = cases[i].lanes;
 		sim.buffer = cases[i].flits;
 		check_accepted(sim, cases[i].accepted, LANES_TOLERANCE);

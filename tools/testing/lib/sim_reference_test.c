@@ -4,8 +4,6 @@
  * gives the sources. A figure may be outside the range expected by a fixed amount,
  * for the error of sampling.
  */
-#include <math.h>
-
 #include "simulator_checks.h"
 
 #define LOAD_TOLERANCE		0.002
@@ -54,7 +52,7 @@ TEST(drop_follows_patel)
 	CHECK_NEAR(patel(16, 2, 1), 0.4498, 0.00005);
 	CHECK_NEAR(patel(1024, 2, 1), 0.2585, 0.00005);
 	CHECK_NEAR(patel(256, 4, 1), 0.3669, 0.00005);
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		const double expected = patel(cases[i].ports, cases[i].radix, cases[i].load);
 
 		check_accepted(sim_request(OMEGA_SIM_DROP, cases[i].ports, cases[i].radix,
@@ -83,7 +81,7 @@ TEST(sources_and_planes_match_pulps_rtl)
 		{ 256, 1024, 1, 0.694 }, { 256, 1024, 2, 0.790 }, { 256, 1024, 4, 0.845 },
 	};
 
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		struct omega_sim sim = sim_request(OMEGA_SIM_RETRY, cases[i].ports, 4, 1);
 
 		sim.sources = cases[i].sources;

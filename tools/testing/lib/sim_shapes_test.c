@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Bursts, flows, a hot spot that comes and goes, intervals, and the cost of planes. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "simulator_checks.h"
 
 /*

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Traces, which show what becomes of each packet. */
-#include <stdlib.h>
-
 #include "models/replay.h"
 #include "models/sim_naive.h"
 #include "simulator_checks.h"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Random traffic, and whether the statistics on it can be trusted. */
-#include <math.h>
-#include <string.h>
-
 #include "simulator_checks.h"
 
 /* @count successes in @trials is within four standard deviations of chance @p. */
@@ -24,7 +21,7 @@ TEST(the_load_made_is_the_load_asked_for)
 {
 	static const double loads[] = { 0.00001, 0.001, 0.003, 0.01, 0.1, 0.5, 0.9, 0.999, 1 };
 
-	for (size_t i = 0; i < sizeof(loads) / sizeof(*loads); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(loads); i++) {
 		for (uint32_t length = 1; length <= 7; length += 6) {
 			struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 256, 16, loads[i]);
 			struct omega_sim_result result;

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Every topology against its explicit wires, on random networks, requests and faults. */
-#include <stdlib.h>
-#include <string.h>
-
 #include <libomega_plan.h>
 #include <libomega_reach.h>
 

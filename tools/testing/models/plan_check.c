@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A checker of plans, and a planner that tries everything. */
-#include <stdlib.h>
-
 #include "harness.h"
 #include "models/plan_check.h"
 

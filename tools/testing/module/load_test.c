@@ -4,13 +4,9 @@
 #include <glob.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
-#include "harness.h"
+#include "system.h"
 
 #define SYSFS "/sys/class/omega/omega/"
 #define DEBUGFS "/sys/kernel/debug/"
@@ -27,31 +23,6 @@ static int load(const char *parameters)
 static int unload(void)
 {
 	return syscall(SYS_delete_module, "omega", O_NONBLOCK);
-}
-
-static bool exists(const char *path)
-{
-	return !access(path, F_OK);
-}
-
-/* Returns the start of the file, or nothing; the next call overwrites it. */
-static const char *read_text(const char *path)
-{
-	static __thread char text[4096];
-	int file = open(path, O_RDONLY);
-	ssize_t length = read(file, text, sizeof(text) - 1);
-
-	close(file);
-	text[length > 0 ? length : 0] = '\0';
-	return text;
-}
-
-static void write_text(const char *path, const char *text)
-{
-	int file = open(path, O_WRONLY);
-
-	CHECK_EQ(write(file, text, strlen(text)), strlen(text));
-	close(file);
 }
 
 static void check_nothing_left(void)
@@ -84,7 +55,7 @@ TEST(parameters_shape_the_shared_fabric)
 	};
 
 	start_unloaded();
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		CHECK_EQ(load(cases[i].parameters), 0);
 		CHECK(exists("/dev/omega"));
 		CHECK_EQ(atoi(read_text(SYSFS "ports")), cases[i].ports);
@@ -130,7 +101,7 @@ TEST(bad_parameter_is_named_in_the_log)
 	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
 
 	start_unloaded();
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		CHECK_EQ(lseek(log, 0, SEEK_END), 0);
 		CHECK_ERRNO(load(cases[i].parameters), EINVAL);
 		if (!logged(log, cases[i].name, cases[i].allowed))
@@ -203,9 +174,9 @@ SLOW_TEST(cycles_under_readers, 3600)
 /* Only allocations with a caller at or above @address may be made to fail. */
 static void fail_only_from(const char *address)
 {
-	write_text(DEBUGFS "failslab/require-start", address);
-	write_text(DEBUGFS "fail_page_alloc/require-start", address);
-	write_text(DEBUGFS "fail_usercopy/require-start", address);
+	CHECK_EQ(write_text(DEBUGFS "failslab/require-start", address), 0);
+	CHECK_EQ(write_text(DEBUGFS "fail_page_alloc/require-start", address), 0);
+	CHECK_EQ(write_text(DEBUGFS "fail_usercopy/require-start", address), 0);
 }
 
 /* A quick run takes a sample. The guest's last leak scan completes this test. */

@@ -3,9 +3,6 @@
  * Every call of release 1.0, built against a frozen copy of its header. Each struct
  * and array ends where memory does, so the module faults if it takes one for longer.
  */
-#include <string.h>
-#include <sys/mman.h>
-
 /* This comes first, so that its guard keeps today's header out. */
 #include "include/uapi/omega.h"
 #include "raw.h"

@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* In a guest of 256 MiB: what is past a limit is refused, and nobody is killed for it. */
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -27,29 +22,20 @@ static long oom_kills(void)
 	return value;
 }
 
-static void put(const char *path, const char *text)
-{
-	const int fd = open(path, O_WRONLY);
-
-	CHECK(write(fd, text, strlen(text)) > 0);
-	close(fd);
-}
-
 static void join_group(const char *limit)
 {
-	put("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
+	CHECK_EQ(write_text("/sys/fs/cgroup/cgroup.subtree_control", "+memory"), 0);
 	CHECK(!mkdir(GROUP, 0700) || errno == EEXIST);
-	put(GROUP "/memory.max", limit);
-	put(GROUP "/cgroup.procs", "0");
+	CHECK_EQ(write_text(GROUP "/memory.max", limit), 0);
+	CHECK_EQ(write_text(GROUP "/cgroup.procs", "0"), 0);
 }
 
 static uint64_t module_bytes(void)
 {
-	struct omega_info *info = ARG(info);
+	const uint64_t bytes = info_of(open_shared()).module_bytes;
 
-	CHECK_EQ(ioctl(open_shared(), OMEGA_IOC_INFO, info), 0);
-	CHECK(info->module_bytes <= (256 << 20) / 4);
-	return info->module_bytes;
+	CHECK(bytes <= (256 << 20) / 4);
+	return bytes;
 }
 
 /* Makes the largest fabrics until one is refused, then gives them back. */
@@ -117,8 +103,6 @@ TEST(a_cgroup_pays_for_what_its_members_ask)
 	CHECK_EQ(oom_kills(), kills);
 }
 
-static char data[OMEGA_MAX_MESSAGE];
-
 /* Makes fabrics of every size until none fits. Returns their ports in all. */
 static long take_fabrics(void)
 {
@@ -144,8 +128,8 @@ static long take_messages(void)
 		struct omega *listener = omega_open(NULL, OMEGA_ENGINE_KERNEL);
 		int err = !listener || omega_listen(listener, port, 0);
 
-		for (int i = 0; !err && i < 4; i++, bytes += sizeof(data))
-			err = omega_deliver(sender, &REQUEST(0, port), 1, data, sizeof(data), 0);
+		for (int i = 0; !err && i < JOB_QUEUE; i++, bytes += OMEGA_MAX_MESSAGE)
+			err = job_deliver(sender, 0, port);
 		if (err) {
 			CHECK_EQ(errno, ENOMEM);
 			return bytes;
@@ -182,10 +166,9 @@ static struct hog hog(uid_t uid, long (*take)(void))
 /* Fills a queue and empties it, as a transfer to a slow reader does. */
 static void transfer(struct omega *sender, struct omega *listener)
 {
-	for (int i = 0; i < 4; i++)
-		CHECK_EQ(omega_deliver(sender, &REQUEST(1, 2), 1, data, sizeof(data), 0), 0);
-	for (int i = 0; i < 4; i++)
-		CHECK_EQ(read(omega_fd(listener), data, sizeof(data)), sizeof(data));
+	job_fill(sender, 1, 2);
+	for (int i = 0; i < JOB_QUEUE; i++)
+		job_take(listener);
 }
 
 TEST(a_transfer_goes_on_however_many_fabrics_others_hold)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 
 #include "hammer.h"
 #include "raw.h"
@@ -175,9 +173,7 @@ void hammer(struct omega *session, unsigned int processes, unsigned int rounds)
 	CHECK_EQ(omega_info(session, &info), 0);
 	CHECK_EQ(omega_snapshot(session, &before, NULL, NULL, NULL), 0);
 	game.wiring = omega_wiring_new(&info.network);
-	game.arena = mmap(NULL, sizeof(*game.arena) + game.wiring->links * sizeof(atomic_uint),
-			  PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	CHECK(game.arena != MAP_FAILED);
+	game.arena = shared_memory(sizeof(*game.arena) + game.wiring->links * sizeof(atomic_uint));
 
 	for (unsigned int i = 1; i < processes; i++) {
 		children[i] = spawn();

@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <err.h>
 #include <fnmatch.h>
-#include <math.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "harness.h"
 
@@ -44,6 +38,11 @@ uint64_t test_random(void)
 {
 	random_state += 0x9e3779b97f4a7c15;
 	return mix(base_seed + random_state);
+}
+
+uint8_t test_random_byte(void)
+{
+	return test_random();
 }
 
 uint32_t test_random_below(uint32_t bound)

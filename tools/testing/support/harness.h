@@ -10,8 +10,17 @@
 #ifndef OMEGA_TESTING_HARNESS_H
 #define OMEGA_TESTING_HARNESS_H
 
+/* What nearly every test needs of the C library comes with this header. */
 #include <errno.h>
+#include <math.h>
+#include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 struct test {
 	const char *name;
@@ -60,6 +69,7 @@ void test_skip(const char *reason) __attribute__((noreturn));
  * run alone. So does each thread: give threads different ones with test_seed().
  */
 uint64_t test_random(void);
+uint8_t test_random_byte(void);
 uint32_t test_random_below(uint32_t bound);
 void test_seed(uint64_t stream);
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <stdlib.h>
-#include <sys/mman.h>
-
 #include "job.h"
+
+static char largest[OMEGA_MAX_MESSAGE];
 
 struct omega *job_start(uint32_t ports, uint32_t extra_stages, uint32_t mbps)
 {
@@ -28,6 +27,31 @@ struct omega *job_listener(uint32_t port, uint32_t flags)
 
 	CHECK_EQ(omega_listen(session, port, flags), 0);
 	return session;
+}
+
+uint64_t job_claim(struct omega *session, uint32_t src, uint32_t dst)
+{
+	struct omega_answer answer;
+
+	CHECK_EQ(omega_connect(session, &REQUEST(src, dst), OMEGA_FOREVER, &answer), 0);
+	CHECK_EQ(answer.status, OMEGA_GRANTED);
+	return answer.handle;
+}
+
+int job_deliver(struct omega *session, uint32_t src, uint32_t dst)
+{
+	return omega_deliver(session, &REQUEST(src, dst), 1, largest, sizeof(largest), 0);
+}
+
+void job_fill(struct omega *session, uint32_t src, uint32_t dst)
+{
+	for (int i = 0; i < JOB_QUEUE; i++)
+		CHECK_EQ(job_deliver(session, src, dst), 0);
+}
+
+void job_take(struct omega *listener)
+{
+	CHECK_EQ(read(omega_fd(listener), largest, sizeof(largest)), sizeof(largest));
 }
 
 static unsigned int count_kinds(struct omega *session, unsigned int kinds, uint32_t src)
@@ -57,12 +81,4 @@ void job_await(struct omega *session, unsigned int count)
 {
 	while (job_waiting(session, OMEGA_NONE) != count)
 		usleep(1000);
-}
-
-void *shared_memory(size_t bytes)
-{
-	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-	CHECK(memory != MAP_FAILED);
-	return memory;
 }

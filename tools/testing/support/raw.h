@@ -3,16 +3,11 @@
 #ifndef OMEGA_TESTING_RAW_H
 #define OMEGA_TESTING_RAW_H
 
-#include <stddef.h>
 #include <sys/ioctl.h>
-#include <sys/types.h>
-#include <unistd.h>
 
 #include <omega.h>
 
-#include "harness.h"
-
-#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#include "system.h"
 
 /* A pointer to a new argument, with its size filled in. */
 #define ARG(name, ...) (&(struct omega_##name) { .size = sizeof(struct omega_##name), __VA_ARGS__ })
@@ -31,6 +26,7 @@ uint64_t hold(int fd, uint32_t src, uint32_t dst);
 void release(int fd, uint64_t handle);
 void set_link(int fd, uint32_t link, bool broken);
 struct omega_counters counters_of(int fd);
+struct omega_info info_of(int fd);
 
 /* These return what ioctl() does. */
 int ask_batch(int fd, uint32_t flags, const struct omega_request *requests, uint32_t count,
@@ -42,19 +38,5 @@ uint64_t sysfs_read(const char *name);
 int sysfs_write(const char *name, const char *text);
 /* Messages that are on their way hold links of the default fabric, but not for long. */
 void await_no_circuit(void);
-void read_fdinfo(int fd, char *text, size_t room);
-
-/* Memory with the given protection, which ends where a page that is not there begins. */
-void *edge_memory(size_t bytes, int protection);
-
-/* fork(), for a child that ends with _exit(0), or dies with its parent. */
-pid_t spawn(void);
-void reap(pid_t child);
-void kill_and_reap(pid_t child);
-/* Returns once @child sleeps in an ioctl() or a read(). */
-void await_sleep(pid_t child);
-/* From now on, SIGALRM interrupts a call every @microseconds; 0 stops that. */
-void interrupt_every(long microseconds, int sa_flags);
-double seconds_now(void);
 
 #endif

@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <stdlib.h>
-#include <string.h>
-
 #include "simulator_checks.h"
 
 static bool one_in(uint32_t odds)
@@ -287,7 +284,7 @@ void check_counting(enum omega_engine engine, uint32_t quota)
 
 	sim.flow = OMEGA_SIM_BUFFERED;
 	for (uint32_t flags = 0; flags <= both_flags; flags++) {
-		for (size_t i = 0; i < sizeof(sizes) / sizeof(*sizes); i++) {
+		for (size_t i = 0; i < ARRAY_LENGTH(sizes); i++) {
 			sim.flags = flags;
 			sim.buffer = sizes[i].buffer;
 			sim_use_memory(&sim, sizes[i].wait_buffer);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What the simulator refuses, and the sizes of items that it takes, on either engine. */
-#include <string.h>
-
 #include "simulator_checks.h"
 
 /* Changes a good request, which must then fail with @error. */
