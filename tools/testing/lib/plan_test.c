@@ -3,7 +3,7 @@
 #include "harness.h"
 #include "models/plan_check.h"
 
-#define MAX_FAULTS	3
+#define MAX_FAULTS	4
 #define MAX_FANOUT	4
 
 struct sample {
@@ -31,7 +31,7 @@ static void add_request(struct sample *sample)
 }
 
 /* It owns @wiring until the next call. */
-static const struct plan_case *random_problem(const struct omega_wiring *wiring, uint32_t requests)
+static struct plan_case *random_problem(const struct omega_wiring *wiring, uint32_t requests)
 {
 	static struct sample sample;
 
@@ -43,21 +43,11 @@ static const struct plan_case *random_problem(const struct omega_wiring *wiring,
 		.fault_count = test_random_below(2) * test_random_below(MAX_FAULTS + 1),
 		.flags = test_random_below(3) ? 0 : OMEGA_PLAN_CROSSTALK_FREE,
 	};
-	for (uint32_t i = 0; i < sample.problem.fault_count; i++)
+	for (uint32_t i = 0; i < MAX_FAULTS; i++)
 		sample.faults[i] = walk_random_fault(wiring);
 	while (requests--)
 		add_request(&sample);
 	return &sample.problem;
-}
-
-static const struct omega_plan *plan_of(const struct plan_case *problem)
-{
-	const struct omega_plan *plan = omega_plan_new(problem->wiring, problem->requests,
-						       problem->count, problem->faults,
-						       problem->fault_count, problem->flags);
-
-	CHECK(plan);
-	return plan;
 }
 
 TEST(small_plans_are_as_short_as_brute_force_finds)
@@ -158,12 +148,22 @@ TEST(settings_are_those_of_a_walk)
 	}
 }
 
+TEST(a_link_is_contested_if_no_usable_path_avoids_it)
+{
+	for (int round = 0; round < 3000; round++) {
+		struct plan_case *problem = random_problem(walk_random_wiring(5, 16), 16);
+
+		problem->fault_count = test_random_below(MAX_FAULTS + 1);
+		check_conflicts(problem);
+	}
+}
+
 TEST(bound_counts_the_links_that_faults_leave)
 {
 	/* Sources 0 and 4 enter A1, which has one good output left. */
 	const struct omega_request requests[] = { { .src = 0, .dst = 1 }, { .src = 4, .dst = 6 } };
 	const struct omega_fault a1_0 = { OMEGA_FAULT_LINK, 8 };
-	struct plan_case problem = { walk_wiring(8, 2, 1), requests, 2, &a1_0, 0, 0 };
+	struct plan_case problem = { walk_wiring(8, 2, 1), requests, 2, .faults = &a1_0 };
 	struct omega_plan plan;
 
 	CHECK_EQ(plan_checked(&problem).passes, 1);

@@ -3,29 +3,7 @@
 #include <libomega_reach.h>
 
 #include "harness.h"
-#include "models/walk.h"
-
-#define MAX_PORTS 256
-
-struct listing {
-	uint32_t ports;
-	bool cut[MAX_PORTS][MAX_PORTS];
-	uint64_t pairs;
-	/* Runs come in order, and none could be joined to the one before. */
-	uint32_t earliest;
-};
-
-static int note_run(void *context, uint32_t src, uint32_t first, uint32_t last)
-{
-	struct listing *listing = context;
-
-	CHECK(first <= last && last < listing->ports);
-	CHECK(src * 2 * MAX_PORTS + first >= listing->earliest);
-	listing->earliest = src * 2 * MAX_PORTS + last + 2;
-	for (uint32_t dst = first; dst <= last; dst++, listing->pairs++)
-		listing->cut[src][dst] = true;
-	return 0;
-}
+#include "models/plan_check.h"
 
 static uint64_t count_cut(const struct omega_wiring *wiring, const struct omega_fault *faults,
 			  uint32_t count)
@@ -36,35 +14,22 @@ static uint64_t count_cut(const struct omega_wiring *wiring, const struct omega_
 	return pairs;
 }
 
-static bool walk_finds_cut(const struct omega_wiring *wiring, uint32_t src, uint32_t dst,
-			   const struct omega_fault *faults, uint32_t count)
-{
-	for (uint32_t path = 0; path < wiring->paths; path++) {
-		const struct walk walk = walk_path(wiring, src, path, dst);
-
-		if (walk_is_healthy(wiring, &walk, faults, count))
-			return false;
-	}
-	return true;
-}
-
 TEST(b1_1_cuts_the_even_sources_from_2_and_3)
 {
 	const struct omega_wiring *wiring = walk_wiring(8, 2, 0);
 	const struct omega_fault b1_1 = { OMEGA_FAULT_LINK, 2 * 8 + 1 };
-	static struct listing listing = { .ports = 8 };
+	const struct plan_case problem = { wiring, .faults = &b1_1, .fault_count = 1 };
+	const struct cut_pairs *pairs = cut_checked(&problem);
 
-	CHECK_EQ(count_cut(wiring, &b1_1, 1), 8);
-	CHECK_EQ(omega_cut_list(wiring, &b1_1, 1, note_run, &listing), 0);
+	CHECK_EQ(pairs->count, 8);
 	for (uint32_t src = 0; src < 8; src++)
 		for (uint32_t dst = 0; dst < 8; dst++)
-			CHECK_EQ(listing.cut[src][dst], src % 2 == 0 && (dst == 2 || dst == 3));
+			CHECK_EQ(pairs->cut[src][dst], src % 2 == 0 && (dst == 2 || dst == 3));
 	omega_wiring_free(wiring);
 }
 
 TEST(random_faults_cut_what_a_walk_finds)
 {
-	static struct listing listing;
 	struct omega_fault faults[96];
 
 	for (int round = 0; round < 400; round++) {
@@ -75,13 +40,7 @@ TEST(random_faults_cut_what_a_walk_finds)
 
 		for (uint32_t i = 0; i < count; i++)
 			faults[i] = walk_random_fault(wiring);
-		listing = (struct listing) { .ports = ports };
-		CHECK_EQ(omega_cut_list(wiring, faults, count, note_run, &listing), 0);
-		CHECK_EQ(count_cut(wiring, faults, count), listing.pairs);
-		for (uint32_t src = 0; src < ports; src++)
-			for (uint32_t dst = 0; dst < ports; dst++)
-				CHECK_EQ(listing.cut[src][dst],
-					 walk_finds_cut(wiring, src, dst, faults, count));
+		cut_checked(&(struct plan_case) { wiring, .faults = faults, .fault_count = count });
 		omega_wiring_free(wiring);
 	}
 }

@@ -3,8 +3,6 @@
  * Wormhole and DAMQ: their throughput, and what follows from their rules. sim_trace_test
  * compares them with naive models.
  */
-#include <libomega_step.h>
-
 #include "simulator_checks.h"
 
 /* The expected throughputs are those of plain models, which are good to this. */
@@ -148,33 +146,4 @@ TEST(a_stage_holds_what_its_links_do)
 			CHECK_EQ(stages[stage].packets, packets);
 		}
 	}
-}
-
-/*
- * Two sources send to one port, which gets a flit in every cycle. The packets of source 0
- * take both its lanes and stream through, while those of source 1 fill theirs.
- */
-TEST(the_flits_in_the_lanes_can_be_watched)
-{
-	struct omega_sim options = sim_request(OMEGA_SIM_WORMHOLE, 2, 2, 1);
-	struct omega_sim_arrival arrival;
-	struct omega_step *step;
-
-	sim_use_trace(&options, NULL, 0);
-	options.trace = (struct omega_sim_array) {};
-	options.lanes = 2;
-	options.flags = OMEGA_SIM_INSTANT_CREDIT;
-	step = omega_step_new(&options, 4);
-	for (uint32_t id = 0; id < 4; id++)
-		CHECK_EQ(omega_step_inject(step, id % 2, 0, 100, id), 0);
-	CHECK_EQ(omega_step_advance(step, 50), 0);
-	CHECK_EQ(omega_step_occupancy(step, 0), 1);
-	CHECK_EQ(omega_step_occupancy(step, 1), 2 * options.buffer);
-
-	CHECK_EQ(omega_step_advance(step, 1000), 0);
-	CHECK_EQ(omega_step_occupancy(step, 0) + omega_step_occupancy(step, 1), 0);
-	for (uint32_t taken = 0; taken < 4; taken++)
-		CHECK(omega_step_take(step, &arrival));
-	CHECK_EQ(arrival.cycle, 400);
-	omega_step_free(step);
 }

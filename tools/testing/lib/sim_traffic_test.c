@@ -206,26 +206,48 @@ TEST(results_do_not_depend_on_what_is_asked_for_and_add_up)
 	}
 }
 
+/* How many runs give an interval for the latency, and what their intervals hold. */
+struct coverage {
+	int given;
+	int missed;	/* the mean latency of a long run */
+	int covered;	/* that mean, having measured some packets */
+	int loads;	/* the load offered */
+};
+
+static struct coverage coverage_of(struct omega_sim sim, uint64_t long_run, uint64_t seed, int runs)
+{
+	const uint64_t cycles = sim.cycles;
+	struct coverage got = {};
+	double truth;
+
+	sim.cycles = long_run;
+	truth = run_embedded(sim).all.latency.mean;
+	sim.cycles = cycles;
+	for (sim.seed = seed; sim.seed < seed + runs; sim.seed++) {
+		const struct omega_sim_class all = run_embedded(sim).all;
+		const bool missed = fabs(all.latency.mean - truth) > all.latency.ci95;
+
+		got.given += all.latency.ci95 != OMEGA_SIM_NO_CI;
+		got.missed += missed;
+		got.covered += all.latency.count && !missed;
+		got.loads += fabs((double)all.accepted - sim.load) <= all.accepted_ci95;
+	}
+	test_note("of %d: %d given, %d missed, %d covered; %d hold the load", runs, got.given,
+		  got.missed, got.covered, got.loads);
+	return got;
+}
+
 /* Light, and at 94% of the most that one 2x2 switch can carry. */
 TEST(ci95_covers_the_true_mean_19_times_in_20)
 {
 	for (double load = 0.3; load < 0.8; load += 0.405) {
 		struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 2, 2, load);
-		int latencies = 0, loads = 0;
-		double truth;
+		struct coverage got;
 
-		sim.cycles = 10000000;
-		truth = run_embedded(sim).all.latency.mean;
 		sim.cycles = 40000;
-		for (sim.seed = 2; sim.seed < 302; sim.seed++) {
-			const struct omega_sim_class all = run_embedded(sim).all;
-
-			latencies += fabs(all.latency.mean - truth) <= all.latency.ci95;
-			loads += fabs(all.accepted - 1e9 * load) <= all.accepted_ci95;
-		}
-		test_note("load %.3f: %d and %d of 300", load, latencies, loads);
-		check_binomial(latencies, 300, 0.95);
-		check_binomial(loads, 300, 0.95);
+		got = coverage_of(sim, 10000000, 2, 300);
+		check_binomial(300 - got.missed, 300, 0.95);
+		check_binomial(got.loads, 300, 0.95);
 	}
 }
 
@@ -233,57 +255,26 @@ TEST(ci95_covers_the_true_mean_19_times_in_20)
 TEST(ci95_allows_for_bursts)
 {
 	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 64, 2, 0.22);
-	int covered = 0;
-	double truth;
 
 	sim.hot_fraction = to_billionths(0.05);
-	sim.cycles = 1000000;
-	truth = run_embedded(sim).all.latency.mean;
-	sim.cycles = 10000;
-	for (sim.seed = 1000; sim.seed < 1300; sim.seed++) {
-		const struct omega_sim_latency latency = run_embedded(sim).all.latency;
-
-		covered += latency.count && fabs(latency.mean - truth) <= latency.ci95;
-	}
-	test_note("%d of 300", covered);
-	CHECK(covered >= 0.85 * 300);
-}
-
-/* How many of 200 seeds give an interval, and how many of those miss the mean of a long run. */
-static void count_misses(struct omega_sim sim, uint64_t long_run, int *given, int *missed)
-{
-	const uint64_t cycles = sim.cycles;
-	double truth;
-
-	sim.cycles = long_run;
-	truth = run_embedded(sim).all.latency.mean;
-	sim.cycles = cycles;
-	*given = 0;
-	*missed = 0;
-	for (sim.seed = 1000; sim.seed < 1200; sim.seed++) {
-		const struct omega_sim_latency latency = run_embedded(sim).all.latency;
-
-		*given += latency.ci95 != OMEGA_SIM_NO_CI;
-		*missed += fabs(latency.mean - truth) > latency.ci95;
-	}
-	test_note("%d of %d miss", *missed, *given);
+	CHECK(coverage_of(sim, 1000000, 1000, 300).covered >= 0.85 * 300);
 }
 
 /* Half of these runs see no packet wait at all. */
 TEST(ci95_allows_for_delays_that_the_run_did_not_meet)
 {
-	int given, missed;
+	const struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 16, 2, 0.002);
+	const struct coverage got = coverage_of(sim, 20000000, 1000, 200);
 
-	count_misses(sim_request(OMEGA_SIM_BUFFERED, 16, 2, 0.002), 20000000, &given, &missed);
-	CHECK_EQ(given, 200);
-	CHECK(missed <= 20);
+	CHECK_EQ(got.given, 200);
+	CHECK(got.missed <= 20);
 }
 
 /* The Butterfly at its hot module's limit: a few requests starve for thousands of cycles. */
 TEST(no_interval_is_given_until_batches_outlast_the_slowest_packets)
 {
 	struct omega_sim sim = sim_request(OMEGA_SIM_RETRY, 64, 4, 0.3);
-	int given, missed;
+	struct coverage got;
 
 	sim_use_memory(&sim, 0);
 	sim.network.extra_stages = 1;
@@ -292,13 +283,12 @@ TEST(no_interval_is_given_until_batches_outlast_the_slowest_packets)
 	sim.memory_cycles = 32;
 	sim.outstanding = 1;
 	sim.hot_fraction = to_billionths(0.1);
-	count_misses(sim, 4000000, &given, &missed);
-	CHECK(missed <= 10);
+	CHECK(coverage_of(sim, 4000000, 1000, 200).missed <= 10);
 
 	sim.warmup = 8000;
 	sim.cycles = 40000;
-	count_misses(sim, 4000000, &given, &missed);
-	CHECK(given >= 150 && missed <= given / 10);
+	got = coverage_of(sim, 4000000, 1000, 200);
+	CHECK(got.given >= 150 && got.missed <= got.given / 10);
 }
 
 TEST(a_run_too_short_for_an_interval_gives_none)

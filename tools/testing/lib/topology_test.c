@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Every topology against its explicit wires, on random networks, requests and faults. */
-#include <libomega_plan.h>
-#include <libomega_reach.h>
-
 #include "harness.h"
-#include "models/wires.h"
+#include "models/plan_check.h"
 
 #define ROUNDS		60
 #define REQUESTS	40
@@ -17,18 +14,22 @@ static struct trial {
 	struct walk walks[REQUESTS];
 	bool healthy[REQUESTS];
 	struct omega_fault faults[FAULTS];
-	uint32_t fault_count;
 } trial;
 
-static void run_trials(void (*check)(const struct omega_wiring *wiring))
+static void run_trials(void (*check)(const struct plan_case *problem))
 {
 	for (uint32_t round = 0; round < ROUNDS * OMEGA_TOPOLOGIES; round++) {
 		const struct omega_wiring *wiring;
+		struct plan_case problem;
 
 		wires_random(&trial.wires, round % OMEGA_TOPOLOGIES);
 		wiring = trial.wires.wiring;
-		trial.fault_count = test_random_below(FAULTS + 1);
-		for (uint32_t i = 0; i < trial.fault_count; i++)
+		problem = (struct plan_case) {
+			wiring, trial.requests, REQUESTS, trial.faults, .wires = &trial.wires
+		};
+		problem.fault_count = test_random_below(FAULTS + 1);
+		problem.flags = test_random_below(2) * OMEGA_PLAN_CROSSTALK_FREE;
+		for (uint32_t i = 0; i < problem.fault_count; i++)
 			trial.faults[i] = walk_random_fault(wiring);
 		for (uint32_t i = 0; i < REQUESTS; i++) {
 			const uint32_t src = test_random_below(wiring->network.ports);
@@ -37,15 +38,16 @@ static void run_trials(void (*check)(const struct omega_wiring *wiring))
 			trial.requests[i] = (struct omega_request) { .src = src, .dst = dst };
 			trial.walks[i] = wires_walk(&trial.wires, src, dst);
 			trial.healthy[i] = walk_is_healthy(wiring, &trial.walks[i], trial.faults,
-							   trial.fault_count);
+							   problem.fault_count);
 		}
-		check(wiring);
+		check(&problem);
 		omega_wiring_free(wiring);
 	}
 }
 
-static void check_paths(const struct omega_wiring *wiring)
+static void check_paths(const struct plan_case *problem)
 {
+	const struct omega_wiring *wiring = problem->wiring;
 	const uint32_t ports = wiring->network.ports;
 
 	for (uint32_t link = 0; link < wiring->links; link++)
@@ -101,8 +103,10 @@ static bool should_meet(const struct omega_wiring *wiring, uint32_t i, uint32_t 
 	}
 }
 
-static void check_meetings(const struct omega_wiring *wiring)
+static void check_meetings(const struct plan_case *problem)
 {
+	const struct omega_wiring *wiring = problem->wiring;
+
 	if (wiring->switch_size[wiring->stages - 1] != wiring->network.radix)
 		return;
 	for (uint32_t pair = 0; pair < REQUESTS * REQUESTS; pair++) {
@@ -122,18 +126,16 @@ TEST(paths_meet_where_the_manual_says)
 }
 
 /* The first level at which request @i meets a fault, or the first link that @holders has. */
-static uint32_t first_obstacle(const struct omega_wiring *wiring, uint32_t i,
+static uint32_t first_obstacle(const struct plan_case *problem, uint32_t i,
 			       const struct omega_request **holders)
 {
-	uint32_t level = 0;
-
-	for (; level <= wiring->stages; level++) {
+	for (uint32_t level = 0; level <= problem->wiring->stages; level++) {
 		const uint32_t link = trial.walks[i].links[level];
 
 		if (trial.healthy[i] && holders[link])
 			return link;
 		for (const struct omega_fault *fault = trial.faults;
-		     fault < trial.faults + trial.fault_count; fault++)
+		     fault < trial.faults + problem->fault_count; fault++)
 			if (fault->kind == OMEGA_FAULT_LINK ? fault->index == link :
 			    level && fault->index == trial.walks[i].switches[level - 1])
 				return link;
@@ -141,13 +143,14 @@ static uint32_t first_obstacle(const struct omega_wiring *wiring, uint32_t i,
 	return OMEGA_NONE;
 }
 
-static void check_answers(const struct omega_wiring *wiring)
+static void check_answers(const struct plan_case *problem)
 {
+	const struct omega_wiring *wiring = problem->wiring;
 	struct omega *session = omega_open(&wiring->network, OMEGA_ENGINE_EMBEDDED);
 	const struct omega_request *holders[LINKS] = {};
 
 	CHECK(session);
-	for (uint32_t i = 0; i < trial.fault_count; i++) {
+	for (uint32_t i = 0; i < problem->fault_count; i++) {
 		const struct omega_fault fault =
 			omega_relabel_fault(wiring, OMEGA_TO_FABRIC, trial.faults[i]);
 
@@ -158,7 +161,7 @@ static void check_answers(const struct omega_wiring *wiring)
 	for (uint32_t i = 0; i < REQUESTS; i++) {
 		const struct omega_request request =
 			omega_relabel_request(wiring, OMEGA_TO_FABRIC, trial.requests[i]);
-		const uint32_t link = first_obstacle(wiring, i, holders);
+		const uint32_t link = first_obstacle(problem, i, holders);
 		struct omega_answer answer;
 
 		CHECK_EQ(omega_connect(session, &request, 0, &answer), 0);
@@ -186,48 +189,22 @@ TEST(a_relabelled_fabric_answers_as_the_wires_would)
 	run_trials(check_answers);
 }
 
-/* Whether request @i needs link or switch number @index. */
-static bool needs(const struct omega_wiring *wiring, uint32_t i, uint32_t index, bool is_switch)
+static void check_plan(const struct plan_case *problem)
 {
-	const uint32_t *parts = is_switch ? trial.walks[i].switches : trial.walks[i].links;
-	const uint32_t level = index / wiring->network.ports;
+	const struct omega_plan plan = plan_checked(problem);
+	const uint32_t level = plan.bound.index / problem->wiring->network.ports;
+	uint32_t at_bound = 0;
 
-	return trial.healthy[i] && level < wiring->stages + !is_switch && parts[level] == index;
-}
+	if (plan.bound.reason != OMEGA_BOUND_LINK && plan.bound.reason != OMEGA_BOUND_SWITCH)
+		return;
+	CHECK(level < problem->wiring->stages + !problem->flags);
+	for (uint32_t i = 0; i < REQUESTS; i++) {
+		const struct walk *walk = &trial.walks[i];
+		const uint32_t *parts = problem->flags ? walk->switches : walk->links;
 
-static void check_plan(const struct omega_wiring *wiring)
-{
-	const uint32_t flags = test_random_below(2) * OMEGA_PLAN_CROSSTALK_FREE;
-	const struct omega_plan *plan = omega_plan_new(wiring, trial.requests, REQUESTS,
-						       trial.faults, trial.fault_count, flags);
-	uint32_t at_bound = 0, placed = 0;
-
-	CHECK(plan);
-	for (const struct omega_pass *pass = plan->schedule; pass < plan->schedule + plan->passes;
-	     placed += pass++->count) {
-		bool used[LINKS] = {};
-
-		for (uint32_t i = 0; i < pass->count; i++) {
-			const uint32_t origin = pass->origins[i];
-			const struct walk *walk = &trial.walks[origin];
-			const uint32_t *parts = flags ? walk->switches : walk->links;
-
-			CHECK(trial.healthy[origin]);
-			CHECK_EQ(pass->requests[i].src, trial.requests[origin].src);
-			CHECK_EQ(pass->requests[i].dst, trial.requests[origin].dst);
-			for (uint32_t level = 0; level < wiring->stages + !flags; level++) {
-				CHECK(!used[parts[level]]);
-				used[parts[level]] = true;
-			}
-			at_bound += needs(wiring, origin, plan->bound.index, flags);
-		}
+		at_bound += trial.healthy[i] && parts[level] == plan.bound.index;
 	}
-	for (uint32_t i = 0; i < plan->unreachable.count; i++)
-		CHECK(!trial.healthy[plan->unreachable.origins[i]]);
-	CHECK_EQ(placed + plan->unreachable.count, REQUESTS);
-	if (plan->bound.reason == OMEGA_BOUND_LINK || plan->bound.reason == OMEGA_BOUND_SWITCH)
-		CHECK_EQ(at_bound, plan->bound.passes);
-	omega_plan_free(plan);
+	CHECK_EQ(at_bound, plan.bound.passes);
 }
 
 TEST(passes_and_bounds_hold_on_the_wires)
@@ -235,68 +212,14 @@ TEST(passes_and_bounds_hold_on_the_wires)
 	run_trials(check_plan);
 }
 
-static void check_conflicts(const struct omega_wiring *wiring)
-{
-	const uint32_t flags = test_random_below(2) * OMEGA_PLAN_CROSSTALK_FREE;
-	uint32_t count, seen = 0;
-	struct omega_conflict *found = omega_conflicts(wiring, trial.requests, REQUESTS,
-						       trial.faults, trial.fault_count, flags,
-						       &count);
-
-	CHECK(found);
-	for (uint32_t index = 0; index < wiring->links; index++) {
-		uint32_t rivals[REQUESTS], rival_count = 0;
-
-		for (uint32_t i = 0; i < REQUESTS; i++)
-			if (needs(wiring, i, index, flags))
-				rivals[rival_count++] = i;
-		if (rival_count < 2)
-			continue;
-		CHECK(seen < count);
-		CHECK_EQ(found[seen].index, index);
-		CHECK_EQ(found[seen].count, rival_count);
-		CHECK(!memcmp(found[seen++].origins, rivals, rival_count * sizeof(*rivals)));
-	}
-	CHECK_EQ(seen, count);
-	free(found);
-}
-
 TEST(conflicts_are_those_of_the_wires)
 {
 	run_trials(check_conflicts);
 }
 
-/* Runs come in order, and none could be longer. */
-static int mark_run(void *context, uint32_t src, uint32_t first, uint32_t last)
+static void check_cut(const struct plan_case *problem)
 {
-	bool (*cut)[WIRES_PORTS] = context;
-
-	CHECK(!memchr(&cut[src][first - !!first], true,
-		      (WIRES_PORTS - src) * WIRES_PORTS - first + !!first));
-	memset(&cut[src][first], true, last + 1 - first);
-	return 0;
-}
-
-static void check_cut(const struct omega_wiring *wiring)
-{
-	const uint32_t ports = wiring->network.ports;
-	bool cut[WIRES_PORTS][WIRES_PORTS] = {};
-	uint64_t count, listed = 0;
-
-	CHECK_EQ(omega_cut_list(wiring, trial.faults, trial.fault_count, mark_run, cut), 0);
-	CHECK_EQ(omega_cut_count(wiring, trial.faults, trial.fault_count, &count), 0);
-	for (uint32_t i = 0; i < REQUESTS; i++)
-		CHECK_EQ(cut[trial.requests[i].src][trial.requests[i].dst], !trial.healthy[i]);
-	for (uint32_t pair = 0; pair < ports * ports; pair++) {
-		struct walk walk;
-
-		if (!cut[pair / ports][pair % ports])
-			continue;
-		walk = wires_walk(&trial.wires, pair / ports, pair % ports);
-		CHECK(!walk_is_healthy(wiring, &walk, trial.faults, trial.fault_count));
-		listed++;
-	}
-	CHECK_EQ(count, listed);
+	cut_checked(problem);
 }
 
 TEST(faults_cut_off_the_pairs_that_cross_them)

@@ -1,7 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A checker of plans, and a planner that tries everything. */
+/* Checkers of what the library works out, and a planner that tries everything. */
+#include <libomega_reach.h>
+
 #include "harness.h"
 #include "models/plan_check.h"
+
+static struct walk walk_of(const struct plan_case *problem, const struct omega_request *entry,
+			   uint32_t path)
+{
+	return problem->wires ? wires_walk(problem->wires, entry->src, entry->dst) :
+				walk_path(problem->wiring, entry->src, path, entry->dst);
+}
 
 static uint32_t end_of_request(const struct plan_case *problem, uint32_t first)
 {
@@ -18,8 +27,7 @@ static bool may_take(const struct plan_case *problem, uint32_t first, uint32_t p
 	if (request->flags == OMEGA_REQUEST_PATH && request->path != path)
 		return false;
 	for (uint32_t i = first; i < end; i++) {
-		const struct walk walk = walk_path(problem->wiring, request->src, path,
-						   problem->requests[i].dst);
+		const struct walk walk = walk_of(problem, &problem->requests[i], path);
 
 		if (!walk_is_healthy(problem->wiring, &walk, problem->faults, problem->fault_count))
 			return false;
@@ -64,8 +72,7 @@ static void check_pass(const struct plan_case *problem, const struct omega_pass 
 			CHECK_EQ(entry->flags, OMEGA_REQUEST_PATH);
 			CHECK(may_take(problem, pass->origins[i], entry->path));
 		}
-		walk = walk_path(problem->wiring, entry->src, pass->requests[head].path,
-				 entry->dst);
+		walk = walk_of(problem, entry, pass->requests[head].path);
 		for (uint32_t k = held_parts(problem, &walk, &parts); k--;) {
 			CHECK(users[parts[k]].pass != pass || users[parts[k]].request == head);
 			users[parts[k]] = (struct user) { pass, head };
@@ -91,16 +98,24 @@ static void check_entries(const struct plan_case *problem, const struct omega_pa
 	}
 }
 
-struct omega_plan plan_checked(const struct plan_case *problem)
+const struct omega_plan *plan_of(const struct plan_case *problem)
 {
 	const struct omega_plan *plan = omega_plan_new(problem->wiring, problem->requests,
 						       problem->count, problem->faults,
 						       problem->fault_count, problem->flags);
+
+	CHECK(plan);
+	return plan;
+}
+
+struct omega_plan plan_checked(const struct plan_case *problem)
+{
+	const struct omega_plan *plan = plan_of(problem);
 	struct user *users = calloc(problem->wiring->links, sizeof(*users));
 	bool *seen = calloc(problem->count + 1, sizeof(*seen));
 	struct omega_plan figures;
 
-	CHECK(plan && users && seen);
+	CHECK(users && seen);
 	for (uint32_t i = 0; i < plan->passes; i++) {
 		CHECK(plan->schedule[i].count);
 		check_entries(problem, &plan->schedule[i], seen);
@@ -136,8 +151,8 @@ struct choice {
 static bool entries_meet(const struct plan_case *problem, const struct omega_request *a,
 			 uint32_t a_path, const struct omega_request *b, uint32_t b_path)
 {
-	const struct walk a_walk = walk_path(problem->wiring, a->src, a_path, a->dst);
-	const struct walk b_walk = walk_path(problem->wiring, b->src, b_path, b->dst);
+	const struct walk a_walk = walk_of(problem, a, a_path);
+	const struct walk b_walk = walk_of(problem, b, b_path);
 	const uint32_t *a_parts, *b_parts;
 
 	held_parts(problem, &a_walk, &a_parts);
@@ -192,4 +207,94 @@ uint32_t plan_brute_force(const struct plan_case *problem)
 	while (!can_finish(problem, choices, 0, 0, passes))
 		passes++;
 	return passes;
+}
+
+/* Sets bit @first in @needs for each part that all the usable paths of that request cross. */
+static void mark_needs(const struct plan_case *problem, uint32_t first, uint64_t *needs)
+{
+	uint64_t *crossed = calloc(problem->wiring->links, sizeof(*crossed)), usable = 0;
+
+	for (uint32_t path = 0; path < problem->wiring->paths; path++) {
+		usable |= (uint64_t)may_take(problem, first, path) << path;
+		for (uint32_t i = first; i < end_of_request(problem, first); i++) {
+			const struct walk walk = walk_of(problem, &problem->requests[i], path);
+			const uint32_t *parts;
+
+			for (uint32_t k = held_parts(problem, &walk, &parts); k--;)
+				crossed[parts[k]] |= 1ULL << path;
+		}
+	}
+	for (uint32_t part = 0; usable && part < problem->wiring->links; part++)
+		if ((crossed[part] & usable) == usable)
+			needs[part] |= 1ULL << first;
+	free(crossed);
+}
+
+void check_conflicts(const struct plan_case *problem)
+{
+	uint64_t *needs = calloc(problem->wiring->links, sizeof(*needs));
+	uint32_t count, seen = 0;
+	struct omega_conflict *found = omega_conflicts(problem->wiring, problem->requests,
+						       problem->count, problem->faults,
+						       problem->fault_count, problem->flags,
+						       &count);
+
+	CHECK(found);
+	for (uint32_t first = 0; first < problem->count; first = end_of_request(problem, first))
+		mark_needs(problem, first, needs);
+	for (uint32_t part = 0; part < problem->wiring->links; part++) {
+		const uint32_t rivals = __builtin_popcountll(needs[part]);
+
+		if (rivals < 2)
+			continue;
+		CHECK(seen < count);
+		CHECK_EQ(found[seen].index, part);
+		CHECK_EQ(found[seen].count, rivals);
+		for (uint32_t i = 0; i < rivals; i++, needs[part] &= needs[part] - 1)
+			CHECK_EQ(found[seen].origins[i], __builtin_ctzll(needs[part]));
+		seen++;
+	}
+	CHECK_EQ(seen, count);
+	free(found);
+	free(needs);
+}
+
+struct listing {
+	struct cut_pairs pairs;
+	uint32_t ports;
+	/* Runs come in order, and none could be joined to the one before. */
+	uint32_t earliest;
+};
+
+static int note_run(void *context, uint32_t src, uint32_t first, uint32_t last)
+{
+	struct listing *listing = context;
+
+	CHECK(src < listing->ports && first <= last && last < listing->ports);
+	CHECK(src * 2 * CUT_PORTS + first >= listing->earliest);
+	listing->earliest = src * 2 * CUT_PORTS + last + 2;
+	for (uint32_t dst = first; dst <= last; dst++, listing->pairs.count++)
+		listing->pairs.cut[src][dst] = true;
+	return 0;
+}
+
+const struct cut_pairs *cut_checked(const struct plan_case *problem)
+{
+	const struct omega_wiring *wiring = problem->wiring;
+	static struct listing listing;
+	struct plan_case alone = *problem;
+	struct omega_request pair = {};
+	uint64_t count;
+
+	listing = (struct listing) { .ports = wiring->network.ports };
+	CHECK(!omega_cut_list(wiring, problem->faults, problem->fault_count, note_run, &listing));
+	CHECK(!omega_cut_count(wiring, problem->faults, problem->fault_count, &count));
+	CHECK_EQ(count, listing.pairs.count);
+
+	alone.requests = &pair;
+	alone.count = 1;
+	for (pair.src = 0; pair.src < listing.ports; pair.src++)
+		for (pair.dst = 0; pair.dst < listing.ports; pair.dst++)
+			CHECK_EQ(listing.pairs.cut[pair.src][pair.dst], !is_reachable(&alone, 0));
+	return &listing.pairs;
 }
