@@ -1,11 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <stdio.h>
+#include <signal.h>
 #include <sys/resource.h>
-#include <time.h>
+#include <sys/wait.h>
 
 #include "bench.h"
 
-static double read_clock(clockid_t clock)
+struct omega *bench_session(struct omega *session)
+{
+	bench_check(session, "open");
+	return session;
+}
+
+pid_t bench_fork(void)
+{
+	const pid_t child = fork();
+
+	bench_check(child >= 0, "fork");
+	return child;
+}
+
+void bench_kill(pid_t child)
+{
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+}
+
+void *bench_sink(void *listener)
+{
+	static char buffer[OMEGA_MAX_MESSAGE];
+
+	while (read(omega_fd(listener), buffer, sizeof(buffer)) > 0)
+		;
+	err(1, "read");
+}
+
+double bench_clock(clockid_t clock)
 {
 	struct timespec now;
 
@@ -15,7 +44,7 @@ static double read_clock(clockid_t clock)
 
 double bench_wall(void)
 {
-	return read_clock(CLOCK_MONOTONIC);
+	return bench_clock(CLOCK_MONOTONIC);
 }
 
 double bench_cpu(void)
@@ -23,7 +52,7 @@ double bench_cpu(void)
 	struct rusage children;
 
 	getrusage(RUSAGE_CHILDREN, &children);
-	return read_clock(CLOCK_PROCESS_CPUTIME_ID) +
+	return bench_clock(CLOCK_PROCESS_CPUTIME_ID) +
 	       children.ru_utime.tv_sec + children.ru_utime.tv_usec / 1e6 +
 	       children.ru_stime.tv_sec + children.ru_stime.tv_usec / 1e6;
 }

@@ -6,15 +6,11 @@
  *
  * Runs on: host
  */
-#include <err.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "bench.h"
 
@@ -94,15 +90,13 @@ static struct cost measure_file(char **argv, enum rows kind, long rows, long por
 	const long a_cycle = ports / 10;
 	struct cost cost;
 
-	if (!file)
-		err(1, "cannot make a file");
+	bench_check(file, "cannot make a file");
 	for (long row = 0; row < rows; row++) {
 		if (kind != REQUESTS)
 			fprintf(file, "%ld,", (kind == TRACE ? row : random() % rows) / a_cycle);
 		fprintf(file, "%ld,%ld\n", random() % ports, random() % ports);
 	}
-	if (fflush(file))
-		err(1, "cannot write a file");
+	bench_check(!fflush(file), "cannot write a file");
 	cost = measure(argv, file, 2);
 	fclose(file);
 	return cost;

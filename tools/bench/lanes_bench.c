@@ -6,9 +6,6 @@
  *
  * Our times include set-up and statistics; BookSim's set-up is timed and taken off.
  */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "bench.h"
 #include "sim_timing.h"
 
@@ -20,17 +17,6 @@
 
 static const double loads[] = { 0.05, 0.3, 1 };
 
-static double our_rate(struct omega_sim sim)
-{
-	struct omega_sim_result result;
-	double seconds;
-
-	sim.warmup = 0;
-	sim.cycles = cycles_for(&sim, 1e7);
-	seconds = seconds_of(sim, &result);
-	return result.hops * (sim.lanes ? sim.length : 1) / seconds;
-}
-
 /* Returns our rate. */
 static double against_plain(const char *what, struct omega_sim sim)
 {
@@ -40,38 +26,23 @@ static double against_plain(const char *what, struct omega_sim sim)
 	char name[120];
 
 	for (int round = 0; round < ROUNDS; round++) {
-		ours = fmax(ours, our_rate(sim));
-		theirs = fmax(theirs, our_rate(plain));
+		ours = fmax(ours, rate_over(sim, 1e7));
+		theirs = fmax(theirs, rate_over(plain, 1e7));
 	}
 	snprintf(name, sizeof(name), "%s, %u ports, radix %u, load %g, against plain", what,
 		 sim.network.ports, sim.network.radix, from_billionths(sim.load));
-	bench_row(name, ours / 1e6, "Mhops/s", theirs / 1e6, ours / theirs, 1 / MOST_COST);
+	bench_row(name, ours, "Mhops/s", theirs, ours / theirs, 1 / MOST_COST);
 	return ours;
 }
 
-/* Both runs fill the network; what the longer one does beyond that is timed. */
-static double booksim_rate(const struct omega_sim *sim)
+static double peer_rate(const struct omega_sim *sim)
 {
-	static const char settings[] =
-		"topology=fly; routing_function=dest_tag; routing_delay=0; credit_delay=0; "
-		"wait_for_tail_credit=1; injection_rate_uses_flits=1; sim_type=throughput; "
-		"latency_thres=-1.0; warmup_periods=0; max_samples=1;";
-	double seconds = 0, flits = 0;
-	char input[600];
+	char settings[100];
 
-	for (int sign = -1; sign <= 1; sign += 2) {
-		const unsigned int cycles = 10 * FLITS + (sign > 0) * cycles_for(sim, 1e6);
-
-		snprintf(input, sizeof(input),
-			 "%s k=%u; n=%u; injection_rate=%f; packet_size=%u; num_vcs=%u; "
-			 "input_speedup=%u; vc_buf_size=%u; sample_period=%u;",
-			 settings, sim->network.radix, sim_stages(sim), from_billionths(sim->load),
-			 sim->length, sim->lanes, sim->lanes, sim->buffer, cycles);
-		flits += (double)sign * cycles * sim->network.ports *
-			 ask_peer("BENCH_BOOKSIM", input, "Accepted flit rate average=", sign,
-				  &seconds);
-	}
-	return flits * sim_stages(sim) / seconds;
+	snprintf(settings, sizeof(settings),
+		 "wait_for_tail_credit=1; injection_rate_uses_flits=1; input_speedup=%u;",
+		 sim->lanes);
+	return booksim_rate(sim, settings, "Accepted flit rate average=", 10 * FLITS);
 }
 
 static struct omega_sim wormhole(uint32_t ports, uint32_t radix, double load, uint32_t lanes)
@@ -105,12 +76,12 @@ static void wormhole_cells(void)
 				const struct omega_sim sim = wormhole(ports, 2, loads[i], lanes);
 
 				our_logs += log(against_plain(what, sim));
-				peer_logs += booksim ? log(booksim_rate(&sim)) : BENCH_NONE;
+				peer_logs += booksim ? log(peer_rate(&sim)) : BENCH_NONE;
 			}
 		}
 	}
-	ours = exp(our_logs / cells) / 1e6;
-	theirs = exp(peer_logs / cells) / 1e6;
+	ours = exp(our_logs / cells);
+	theirs = exp(peer_logs / cells);
 	bench_row(booksim ? "wormhole geometric mean, against BookSim" : "wormhole geometric mean",
 		  ours, "Mhops/s", theirs, ours / theirs, booksim ? 200 : BENCH_NONE);
 }

@@ -4,12 +4,7 @@
  * The embedded engine has a mutex in place of each, and with one thread,
  * the functions here need only time those.
  */
-#include <err.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include <libomega.h>
 
 #include "bench.h"
 
@@ -28,10 +23,7 @@ static const pthread_mutex_t *gate_mutex;
 /* The time for which another process has the CPU is no part of a hold. */
 static double now(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
+	return bench_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 int pthread_mutex_lock(pthread_mutex_t *mutex)
@@ -56,8 +48,7 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex)
 
 static void check(int result)
 {
-	if (result < 0)
-		err(1, "omega");
+	bench_check(result >= 0, "omega");
 }
 
 static void largest_calls(struct omega *session, uint32_t ports)

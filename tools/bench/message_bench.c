@@ -6,15 +6,9 @@
  *
  * Runs on: 6.12
  */
-#include <err.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-#include <libomega.h>
 
 #include "bench.h"
 
@@ -45,8 +39,7 @@ static void put(const struct end *end, uint32_t length)
 
 static void get(const struct end *end, uint32_t length)
 {
-	if (read(end->fd, buffer, sizeof(buffer)) != length)
-		err(1, "read");
+	bench_check(read(end->fd, buffer, sizeof(buffer)) == length, "read");
 }
 
 static struct end omega_end(uint32_t port, uint32_t other)
@@ -77,7 +70,7 @@ static double seconds_a_round(const struct end *ends, const struct exchange *exc
 
 	pin(0);
 	fflush(stdout);
-	if (!fork()) {
+	if (!bench_fork()) {
 		pin(cpus - 1);
 		for (unsigned int round = 0; round <= exchange->rounds; round++) {
 			for (unsigned int i = 0; i < exchange->burst; i++)
@@ -121,8 +114,7 @@ int main(void)
 
 	if (!rate || fputs("0", rate) < 0 || fclose(rate))
 		err(1, "link_mbps");
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, pair))
-		err(1, "socketpair");
+	bench_check(!socketpair(AF_UNIX, SOCK_SEQPACKET, 0, pair), "socketpair");
 	ends[1][0].fd = pair[0];
 	ends[1][1].fd = pair[1];
 

@@ -5,14 +5,7 @@
  *
  * Runs on: 6.12
  */
-#include <err.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <libomega.h>
 
 #include "bench.h"
 
@@ -27,13 +20,6 @@ struct flow {
 static char buffer[OMEGA_MAX_MESSAGE];
 /* Bytes that each sender has had accepted, in memory that all share. */
 static _Atomic uint64_t *sent;
-
-static void __attribute__((noreturn)) sink(struct omega *session)
-{
-	while (read(omega_fd(session), buffer, sizeof(buffer)) > 0)
-		;
-	err(1, "read");
-}
 
 static void __attribute__((noreturn)) source(struct flow flow, uint32_t length, bool held,
 					     _Atomic uint64_t *bytes)
@@ -52,9 +38,7 @@ static void __attribute__((noreturn)) source(struct flow flow, uint32_t length, 
 
 static bool in_child(pid_t *child)
 {
-	*child = fork();
-	if (*child < 0)
-		err(1, "fork");
+	*child = bench_fork();
 	return !*child;
 }
 
@@ -68,12 +52,10 @@ static void measure(const char *name, const struct flow *flows, int count, uint3
 
 	fflush(stdout);
 	for (int i = 0; i < count; i++) {
-		struct omega *session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+		struct omega *session = bench_session(omega_open(NULL, OMEGA_ENGINE_KERNEL));
 
-		if (!session)
-			err(1, "open");
 		if (!omega_listen(session, flows[i].dst, 0) && in_child(&children[started++]))
-			sink(session);
+			bench_sink(session);
 		omega_close(session);
 	}
 	for (int i = 0; i < count; i++)
@@ -88,10 +70,8 @@ static void measure(const char *name, const struct flow *flows, int count, uint3
 	for (int i = 0; i < count; i++)
 		slowest = fmin(slowest, sent[i] * 8 / 1e6 / (bench_wall() - start));
 
-	while (started--) {
-		kill(children[started], SIGKILL);
-		waitpid(children[started], NULL, 0);
-	}
+	while (started--)
+		bench_kill(children[started]);
 	bench_row(name, slowest, "Mbit/s", fair, slowest / fair, target);
 }
 

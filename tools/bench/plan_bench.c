@@ -4,13 +4,8 @@
  * permutations that it has never seen, and its worst cases. Also the count of
  * pairs that faults cut off.
  */
-#include <err.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
 #include <libomega_pattern.h>
 #include <libomega_plan.h>
@@ -28,8 +23,7 @@ static const struct omega_wiring *wiring_of(uint32_t ports, uint32_t extra_stage
 	const struct omega_network network = { ports, 2, extra_stages, 0 };
 	const struct omega_wiring *wiring = omega_wiring_new(&network);
 
-	if (!wiring)
-		err(1, "wiring");
+	bench_check(wiring, "wiring");
 	return wiring;
 }
 
@@ -50,8 +44,7 @@ static bool plan_is_optimal(const struct omega_wiring *wiring, const char *patte
 	*seconds -= bench_cpu();
 	plan = omega_plan_new(wiring, requests, ports, NULL, 0, 0);
 	*seconds += bench_cpu();
-	if (!plan)
-		err(1, "plan");
+	bench_check(plan, "plan");
 	optimal = plan->optimal;
 	omega_plan_free(plan);
 	return optimal;
@@ -92,10 +85,10 @@ static void bench_worst_case(const char *what, const char *pattern, double passe
 	pid_t child;
 
 	fflush(stdout);
-	child = fork();
+	child = bench_fork();
 	if (!child)
 		_exit(!plan_is_optimal(wiring, pattern, &seconds));
-	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+	if (wait4(child, &status, 0, &usage) < 0 || status)
 		errx(1, "%s: no optimal plan", what);
 
 	seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
@@ -119,8 +112,7 @@ static void bench_reach(uint32_t extra_stages, uint32_t count)
 	for (uint32_t i = 0; i < count; i++)
 		faults[i] = (struct omega_fault) { OMEGA_FAULT_LINK, random() % wiring->links };
 	start = bench_cpu();
-	if (omega_cut_count(wiring, faults, count, &pairs))
-		err(1, "count");
+	bench_check(!omega_cut_count(wiring, faults, count, &pairs), "count");
 	snprintf(name, sizeof(name), "pairs cut off, %u ports, %u paths, %u faults", LARGEST,
 		 wiring->paths, count);
 	bench_row(name, (bench_cpu() - start) * 1e3, "ms", BENCH_NONE, BENCH_NONE, BENCH_NONE);

@@ -5,15 +5,8 @@
  *
  * Runs on: uml
  */
-#include <err.h>
-#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/time.h>
-
-#include <libomega.h>
 
 #include "bench.h"
 
@@ -89,8 +82,7 @@ static void measure(const char *what, int (*call)(void))
 int main(void)
 {
 	session = omega_open(&largest, OMEGA_ENGINE_KERNEL);
-	if (!session)
-		err(1, "open");
+	bench_check(session, "open");
 	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = ignore }, NULL);
 
 	/* Every switch straight, which is granted whole; then anything. */

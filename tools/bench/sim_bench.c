@@ -10,26 +10,12 @@
  * Without the first, the baseline is the naive simulator of the tests. Our
  * times include set-up and statistics; a peer's set-up is timed and taken off.
  */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "bench.h"
 #include "models/sim_naive.h"
 #include "sim_timing.h"
 
 #define BUFFER	8
 #define ROUNDS	3
-
-static double our_rate(const struct omega_sim *cell)
-{
-	struct omega_sim_result result;
-	struct omega_sim sim = *cell;
-	double seconds;
-
-	sim.cycles = cycles_for(cell, 2e7);
-	seconds = seconds_of(sim, &result);
-	return result.hops / seconds;
-}
 
 static double naive_rate(const struct omega_sim *cell)
 {
@@ -54,7 +40,7 @@ static double naive_rate(const struct omega_sim *cell)
 	free(trace);
 	free(deliveries);
 	free(links);
-	return count * sim_stages(cell) / seconds;
+	return count * sim_stages(cell) / seconds / 1e6;
 }
 
 /* Long enough for packets to get through, and the rest of a peer's start-up to show. */
@@ -74,36 +60,21 @@ static double delta_rate(const struct omega_sim *cell)
 			 short_run(cell) + (sign > 0 ? cycles_for(cell, 4e6) : 0));
 		packets += sign * ask_peer("BENCH_DELTA", input, "BW=", sign, &seconds);
 	}
-	return packets * sim_stages(cell) / seconds;
+	return packets * sim_stages(cell) / seconds / 1e6;
 }
 
-static double booksim_rate(const struct omega_sim *cell)
+static double booksim_packet_rate(const struct omega_sim *cell)
 {
 	static const char settings[] =
-		"topology=fly; routing_function=dest_tag; num_vcs=1; packet_size=1; "
-		"routing_delay=0; credit_delay=0; speculative=1; vc_allocator=piggyback; "
-		"sw_allocator=wavefront; wait_for_tail_credit=0; sim_type=throughput; "
-		"latency_thres=-1.0; warmup_periods=0; max_samples=1;";
-	double seconds = 0, packets = 0;
-	char input[600];
+		"speculative=1; vc_allocator=piggyback; sw_allocator=wavefront; "
+		"wait_for_tail_credit=0;";
 
-	for (int sign = -1; sign <= 1; sign += 2) {
-		const unsigned int cycles = short_run(cell) + (sign > 0) * cycles_for(cell, 1e6);
-
-		snprintf(input, sizeof(input),
-			 "%s k=%u; n=%u; injection_rate=%f; vc_buf_size=%u; sample_period=%u;",
-			 settings, cell->network.radix, sim_stages(cell),
-			 from_billionths(cell->load), BUFFER, cycles);
-		packets += (double)sign * cycles * cell->network.ports *
-			   ask_peer("BENCH_BOOKSIM", input, "Accepted packet rate average =", sign,
-				    &seconds);
-	}
-	return packets * sim_stages(cell) / seconds;
+	return booksim_rate(cell, settings, "Accepted packet rate average =", short_run(cell));
 }
 
 static void row(const char *name, double ours, double theirs, const char *unit, double target)
 {
-	bench_row(name, ours / 1e6, unit, theirs / 1e6, ours / theirs, target);
+	bench_row(name, ours, unit, theirs, ours / theirs, target);
 }
 
 static void twelve_cells(void)
@@ -126,12 +97,12 @@ static void twelve_cells(void)
 		cell.buffer = BUFFER;
 		cell.warmup = 0;
 		for (int round = 0; round < ROUNDS; round++) {
-			ours = fmax(ours, our_rate(&cell));
+			ours = fmax(ours, rate_over(cell, 2e7));
 			theirs = fmax(theirs, peer_rate(&cell));
 		}
 		our_logs += log(ours);
 		peer_logs += log(theirs);
-		booksim_logs += booksim ? log(booksim_rate(&cell)) : 0;
+		booksim_logs += booksim ? log(booksim_packet_rate(&cell)) : 0;
 
 		snprintf(name, sizeof(name), "sim %u ports, radix %u, load %g, against %s",
 			 cell.network.ports, cell.network.radix, loads[i % 3], peer);
@@ -145,7 +116,7 @@ static void twelve_cells(void)
 		    exp(booksim_logs / 12), "Mhops/s", 100);
 }
 
-/* Requests a second. */
+/* Millions of requests a second. */
 static double delta_unbuffered_rate(const struct omega_sim *cell, unsigned int cycles)
 {
 	const double load = from_billionths(cell->load);
@@ -157,7 +128,7 @@ static double delta_unbuffered_rate(const struct omega_sim *cell, unsigned int c
 			 cell->network.radix, sim_stages(cell), load, 1 + (sign > 0) * cycles);
 		ask_peer("BENCH_DELTA_UNBUFFERED", input, "Simulation Bandwidth =", sign, &seconds);
 	}
-	return cycles * cell->network.ports * load / seconds;
+	return cycles * cell->network.ports * load / seconds / 1e6;
 }
 
 static void unbuffered(uint32_t ports, uint32_t radix, double load)
@@ -172,9 +143,9 @@ static void unbuffered(uint32_t ports, uint32_t radix, double load)
 	sim.cycles = 5 * cycles;
 	for (int round = 0; round < ROUNDS; round++) {
 		struct omega_sim_result result;
-		const double seconds = seconds_of(sim, &result);
+		const double seconds = seconds_on(OMEGA_ENGINE_EMBEDDED, bench_cpu, sim, &result);
 
-		ours = fmax(ours, result.generated / seconds);
+		ours = fmax(ours, result.generated / seconds / 1e6);
 		if (delta)
 			theirs = fmax(theirs, delta_unbuffered_rate(&sim, cycles));
 	}

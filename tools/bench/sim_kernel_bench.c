@@ -4,26 +4,11 @@
  * and how long its biggest runs take to answer a signal.
  * Runs on: uml
  */
-#include <err.h>
-#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/time.h>
 
 #include "bench.h"
-#include "sim_call.h"
-
-static double rate_of(enum omega_engine engine, struct omega_sim sim)
-{
-	struct omega_sim_result result;
-	const double start = bench_wall();
-	const int error = sim_call(engine, &sim, &result);
-
-	if (error)
-		errx(1, "cannot simulate: %s", strerror(-error));
-	return result.hops / (bench_wall() - start) / 1e6;
-}
+#include "sim_timing.h"
 
 static void compare(const char *flow, struct omega_sim sim)
 {
@@ -33,8 +18,8 @@ static void compare(const char *flow, struct omega_sim sim)
 	sim.warmup = 0;
 	sim.cycles = 1e8 / (sim.network.ports * sim_stages(&sim));
 	for (int round = 0; round < 5; round++) {
-		kernel = fmax(kernel, rate_of(OMEGA_ENGINE_KERNEL, sim));
-		embedded = fmax(embedded, rate_of(OMEGA_ENGINE_EMBEDDED, sim));
+		kernel = fmax(kernel, rate_on(OMEGA_ENGINE_KERNEL, bench_wall, sim));
+		embedded = fmax(embedded, rate_on(OMEGA_ENGINE_EMBEDDED, bench_wall, sim));
 	}
 	snprintf(name, sizeof(name), "sim in the kernel, %s, %u ports, against embedded", flow,
 		 sim.network.ports);

@@ -3,28 +3,12 @@
  * What each option of the simulator costs a hop, against plain buffered runs of
  * the same network, and how speed holds up at the extremes of size and load.
  */
-#include <err.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "bench.h"
-#include "sim_call.h"
+#include "sim_timing.h"
 
 #define PORTS	256
 #define LINKS	(9 * PORTS)
 #define LINES	2000000
-
-static double rate_of(struct omega_sim sim)
-{
-	struct omega_sim_result result;
-	const double start = bench_cpu();
-	const int error = sim_call(OMEGA_ENGINE_EMBEDDED, &sim, &result);
-
-	if (error)
-		errx(1, "cannot simulate: %s", strerror(-error));
-	return result.hops / (bench_cpu() - start) / 1e6;
-}
 
 static struct omega_sim base(enum omega_sim_flow flow)
 {

@@ -5,18 +5,10 @@
  *
  * Runs on: 6.12
  */
-#include <err.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <libomega.h>
 
 #include "all_to_all.h"
 #include "bench.h"
@@ -30,29 +22,21 @@
 
 static char buffer[OMEGA_MAX_MESSAGE];
 
-static struct omega *must_open(struct omega *session)
-{
-	if (!session)
-		err(1, "open");
-	return session;
-}
-
 static struct omega *create(uint32_t ports, uint32_t mbps)
 {
-	return must_open(omega_create(NULL, &(struct omega_network) { ports, 2, 0, 0 }, mbps));
+	return bench_session(omega_create(NULL, &(struct omega_network) { ports, 2, 0, 0 }, mbps));
 }
 
 static struct omega *join(const struct omega *fabric)
 {
-	return must_open(omega_join(omega_name(fabric)));
+	return bench_session(omega_join(omega_name(fabric)));
 }
 
 static struct omega *listen_at(const struct omega *fabric, uint32_t port)
 {
 	struct omega *session = join(fabric);
 
-	if (omega_listen(session, port, 0))
-		err(1, "listen");
+	bench_check(!omega_listen(session, port, 0), "listen");
 	return session;
 }
 
@@ -72,9 +56,8 @@ static pid_t background(void (*prepare)(struct omega *fabric, uint32_t count),
 	int ready[2];
 	pid_t child;
 
-	if (pipe(ready))
-		err(1, "pipe");
-	child = fork();
+	bench_check(!pipe(ready), "pipe");
+	child = bench_fork();
 	if (!child) {
 		prepare(fabric, count);
 		if (write(ready[1], "", 1) == 1)
@@ -86,12 +69,6 @@ static pid_t background(void (*prepare)(struct omega *fabric, uint32_t count),
 		errx(1, "a child failed");
 	close(ready[0]);
 	return child;
-}
-
-static void end(pid_t child)
-{
-	kill(child, SIGKILL);
-	waitpid(child, NULL, 0);
 }
 
 static void start_thread(void *(*run)(void *argument), void *argument)
@@ -174,7 +151,7 @@ static void measure_bystander(const char *name, uint32_t ports,
 				     bench_best(bench_wall, 1, probe, fabrics[try % 2]));
 	bench_row(name, best[0] / PROBES * 1e6, "us", best[1] / PROBES * 1e6, best[1] / best[0],
 		  1 / 1.2);
-	end(child);
+	bench_kill(child);
 	omega_close(fabrics[0]);
 	omega_close(fabrics[1]);
 }
@@ -184,7 +161,7 @@ static double exit_us_a_listener(struct omega *fabric, uint32_t count)
 	const pid_t child = background(add_listeners, fabric, count);
 	const double start = bench_wall();
 
-	end(child);
+	bench_kill(child);
 	return (bench_wall() - start) / count * 1e6;
 }
 
@@ -239,23 +216,15 @@ static void measure_set(void)
 	for (int try = 0; try < 30; try++) {
 		const double start = bench_wall();
 
-		if (omega_connect_set(fabric, set, 2, OMEGA_FOREVER, answers))
-			err(1, "set");
+		bench_check(!omega_connect_set(fabric, set, 2, OMEGA_FOREVER, answers), "set");
 		longest = fmax(longest, (bench_wall() - start) * 1e3);
 		omega_release_all(fabric);
 		usleep(HOLD_MS * 1000 + try * 1000);
 	}
 	bench_row("longest wait of a set of two, against one hold", longest, "ms", HOLD_MS,
 		  HOLD_MS / longest, 1 / 3.0);
-	end(child);
+	bench_kill(child);
 	omega_close(fabric);
-}
-
-static void *sink(void *listener)
-{
-	while (read(omega_fd(listener), buffer, sizeof(buffer)) > 0)
-		;
-	err(1, "read");
 }
 
 static void deliver(struct omega *session, uint32_t src)
@@ -273,7 +242,7 @@ static void *flood(void *session)
 
 static void add_transfer(struct omega *fabric, uint32_t senders)
 {
-	start_thread(sink, listen_at(fabric, 5));
+	start_thread(bench_sink, listen_at(fabric, 5));
 	while (senders--)
 		start_thread(flood, join(fabric));
 }
@@ -293,7 +262,7 @@ static void measure_two_senders(void)
 	/* Below a half, it has waited for the time of two messages. */
 	bench_row("longest wait of two senders to a port, against a message", longest, "ms",
 		  MESSAGE_MS, MESSAGE_MS / longest, 0.5);
-	end(child);
+	bench_kill(child);
 	omega_close(fabric);
 }
 
@@ -317,8 +286,7 @@ static void measure_nonblocking_send(void)
 	fcntl(omega_fd(fabric), F_SETFL, O_NONBLOCK);
 	for (int try = 0; try < 3; try++) {
 		best_ms = fmin(best_ms, bench_best(bench_wall, 1, send_one, fabric) * 1e3);
-		if (read(omega_fd(listener), buffer, sizeof(buffer)) < 0)
-			err(1, "read");
+		bench_check(read(omega_fd(listener), buffer, sizeof(buffer)) >= 0, "read");
 	}
 	bench_row("non-blocking send of 64 KiB at 1 Mbit/s, against its time on the links", best_ms,
 		  "ms", on_links_ms, on_links_ms / best_ms, 100);
@@ -349,8 +317,7 @@ static void measure_all_to_all(const char *order, bool same_order)
 
 int main(void)
 {
-	if (setrlimit(RLIMIT_NOFILE, &(struct rlimit) { 16384, 16384 }))
-		err(1, "setrlimit");
+	bench_check(!setrlimit(RLIMIT_NOFILE, &(struct rlimit) { 16384, 16384 }), "setrlimit");
 
 	measure_bystander("connect and release beside 500 waiters", 1024, add_waiters, CROWD);
 	measure_bystander("connect and release beside a waiting set of 65,534", OMEGA_MAX_PORTS,
