@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Helpers for the tests of omegactl.
+# Helpers for the tests of omegactl. The other sets of helpers load these.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
 
 # is ACTUAL EXPECTED
 is() {
@@ -22,4 +28,9 @@ refused() {
 	IFS='|' read -ra pieces <<<"$1"
 	message=$(omegactl "${@:2}" 2>&1 >"$BATS_TEST_TMPDIR/result") || status=$?
 	is "$status $(<"$BATS_TEST_TMPDIR/result")" '2 ' && has "$message" "${pieces[@]}"
+}
+
+# json FILTER ARGUMENT...
+json() {
+	omegactl "${@:2}" --json | jq -rc "$1"
 }

@@ -2,40 +2,34 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Files of flows, as people type and save them.
 
-load common
 load input
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
+# offered OPTION...: what each of 4 ports offered and received, for "file". The seed is fixed.
+offered() {
+	json '[.ports[] | .offered_load, .received_load]' sim --ports 4 --engine embedded \
+		--flows file --cycles 20000 --per-port "$@"
 }
 
-# loads CONTENT OPTION...: what each of 4 ports offered and received. The seed is fixed.
+# loads CONTENT OPTION...
 loads() {
-	printf '%b' "$1" >flows
-	omegactl sim --ports 4 --engine embedded --flows flows --cycles 20000 --per-port --json \
-		"${@:2}" | jq -c '[.ports[] | .offered_load, .received_load]'
+	printf '%b' "$1" >file
+	offered "${@:2}"
 }
 
 # alike CLEAN CONTENT...
 alike() {
-	local clean content
-
-	clean=$(loads "$1")
-	[[ $clean == *[1-9]* ]]
-	for content in "${@:2}"; do
-		is "$(loads "$content")" "$clean" || { echo "from: $content" && return 1; }
-	done
+	[[ $(loads "$1") == *[1-9]* ]]
+	each_gives offered "$(offered)" "${@:2}"
 }
 
 # flows_refused MESSAGE CONTENT..., on 8 ports
 flows_refused() {
-	each_refused --flows sim "$@"
+	each_refused 'sim --ports 8 --flows file' "$@"
 }
 
 # matrix_refused MESSAGE CONTENT
 matrix_refused() {
-	printf '%b' "$2" >file
-	refused "$1" sim --ports 4 --flows file
+	each_refused 'sim --ports 4 --flows file' "$@"
 }
 
 CLEAN='0 1 0.5\n0 3 0.125\n2 3 0.25\n'
@@ -61,9 +55,8 @@ CLEAN='0 1 0.5\n0 3 0.125\n2 3 0.25\n'
 		'0,1,2,3\n0,50%,0,12.5%\n0,0,0,0\n0,0,0,25%\n0,0,0,0' \
 		',0,1,2,3\n0,0,0.5,0,0.125\n1,0,0,0,0\n2,0,0,0,0.25\n3,0,0,0,0' \
 		'src/dst,mem0,mem1,mem2,mem3\ncpu0,0,.5,0,.125\ncpu1,0,0,0,0\ncpu2,0,0,0,.25\ncpu3,0,0,0,0'
-	for content in '0 1\n0.5 0' ',0,1\n0,0,1\n1,0.5,0' '0;1\n0,5;0'; do
-		is "$(loads "$content" --ports 2)" "$(loads '0 1 1\n1 0 0.5' --ports 2)"
-	done
+	each_gives 'offered --ports 2' "$(loads '0 1 1\n1 0 0.5' --ports 2)" '0 1\n0.5 0' \
+		',0,1\n0,0,1\n1,0.5,0' '0;1\n0,5;0'
 }
 
 @test "flows that could be read in two ways are refused" {

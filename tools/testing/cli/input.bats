@@ -2,11 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Requests and values, as people type them.
 
-load common
 load input
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
+# list_refused MESSAGE CONTENT...
+list_refused() {
+	each_refused 'route --ports 4 --dests @file' "$@"
 }
 
 @test "every spelling of 1:2 is 1:2" {
@@ -191,7 +191,7 @@ setup() {
 	file_refused 'another order|--header' '# column 1: destination\n# column 2: source\n2 1' \
 		'% 0 dst\n% 1 src\n2 1'
 	is "$(requests -f file --header dst,src)" 1:2
-	each_refused --trace sim 'another order' '# 1) source\n# 2) target\n# 3) time\n1 2 3'
+	trace_refused 'another order' '# 1) source\n# 2) target\n# 3) time\n1 2 3'
 	file_gives 1:2 '# 1: source\n# 2: destination\n1 2' '# 1 destination\n# 7 sources\n1 2'
 }
 
@@ -203,19 +203,15 @@ setup() {
 		is "$(requests --ports 2 --dests @<(printf '%s\n1 0\n' "$text"))" '0:1 1:0'
 	done
 	file_refused 'file:2:' '1 2\n2027-01-02'
-	each_refused --trace sim 'file:1:' '2027-01-02,1,2\n0,1,2' '2027-01-02 12:30 1 2\n0 1 2'
+	trace_refused 'file:1:' '2027-01-02,1,2\n0,1,2' '2027-01-02 12:30 1 2\n0 1 2'
 }
 
 @test "the rows given to --dests may have labels" {
-	for text in 'Input: 0 1 2 3\nOutput: 2 0 3 1' 'src,0,1,2,3\ndst,2,0,3,1' 'Destinations: 2 0 3 1' \
-		'| Source | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| Target | 2 | 0 | 3 | 1 |'; do
-		printf '%b' "$text" >list
-		is "$(requests --ports 4 --dests @list)" '0:2 1:0 2:3 3:1'
-	done
-	printf 'dst 2 0 3 1\nsrc 0 1 2 3\n' >list
-	refused 'sources above' route --ports 4 --dests @list
-	echo 'Sources: 2 0 3 1' >list
-	refused 'a row of sources' route --ports 4 --dests @list
+	each_gives 'requests --ports 4 --dests @file' '0:2 1:0 2:3 3:1' \
+		'Input: 0 1 2 3\nOutput: 2 0 3 1' 'src,0,1,2,3\ndst,2,0,3,1' 'Destinations: 2 0 3 1' \
+		'| Source | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| Target | 2 | 0 | 3 | 1 |'
+	list_refused 'sources above' 'dst 2 0 3 1\nsrc 0 1 2 3\n'
+	list_refused 'a row of sources' 'Sources: 2 0 3 1\n'
 }
 
 @test "brackets in a list are pairs" {
@@ -287,32 +283,24 @@ setup() {
 }
 
 @test "a list of destinations gives the same however it was saved" {
-	local list
-
-	for list in '0 4 2 6\n1 5 3 7' '0 4 2\n6 1 5\n3 7\n' 'dst\n(id)\n0\n4\n2\n6\n1\n5\n3\n7' \
+	each_gives 'requests --dests @file' '0:0 1:4 2:2 3:6 4:1 5:5 6:3 7:7' \
+		'0 4 2 6\n1 5 3 7' '0 4 2\n6 1 5\n3 7\n' 'dst\n(id)\n0\n4\n2\n6\n1\n5\n3\n7' \
 		'Bit reversal on 8 ports\n\n0,4,2,6,1,5,3,7,' '8\n0 4 2 6 1 5 3 7' \
-		'% bitrev\n0;4;2;6; // half\n1;5;3;7' 'p = [\n0, 4, 2, 6, 1, 5, 3, 7\n]'; do
-		printf '%b' "$list" >list
-		is "$(requests --dests @list)" '0:0 1:4 2:2 3:6 4:1 5:5 6:3 7:7'
-	done
+		'% bitrev\n0;4;2;6; // half\n1;5;3;7' 'p = [\n0, 4, 2, 6, 1, 5, 3, 7\n]'
 }
 
 @test "what is no list of destinations is not taken for one" {
-	printf '0 2\n1 0\n2 3\n3 1\n' >list
-	refused 'rows of SRC DST|-f' route --ports 8 --dests @list
-	refused 'rows of SRC DST|-f' route --ports 4 --dests @list
-	printf 'src,dst\n3,2\n1,0\n' >list
-	refused 'list:1:|request file|-f' route --ports 4 --dests @list
-	printf 'source\n2\n0\n3\n1\n' >list
-	refused 'list:1:|not sources' route --ports 4 --dests @list
+	list_refused 'rows of SRC DST|-f' '0 2\n1 0\n2 3\n3 1\n'
+	refused 'rows of SRC DST|-f' route --ports 8 --dests @file
+	list_refused 'file:1:|request file|-f' 'src,dst\n3,2\n1,0\n'
+	list_refused 'file:1:|not sources' 'source\n2\n0\n3\n1\n'
 	refused 'cycles|without --dests' route --ports 4 --dests '(0 2 1)(3)'
 }
 
 @test "a refusal gives the true cause" {
 	refused 'numbered from 1|subtract 1' route --ports 8 1:8
 	file_refused 'file:2:|numbered from 1' '1 2\n8 1\n'
-	seq 4 -1 1 >list
-	refused 'numbered from 1' route --ports 4 --dests @list
+	list_refused 'numbered from 1' '4\n3\n2\n1\n'
 	refused 'list of destinations|--dests' route --ports 4 3 2 1 0
 	refused 'list of destinations|--dests' route --ports 4 '[3, 2, 1, 0]'
 	file_refused 'list of destinations|--dests @' '7 6 5 4 3 2 1 0\n'

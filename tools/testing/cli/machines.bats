@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # omegactl machines, and the presets.
 
-bats_require_minimum_version 1.5.0
-load common
 load simulate
 
 @test "every parameter says where it comes from" {

@@ -35,7 +35,6 @@ completions() {
 @test "the man page's examples that need no module run" {
 	local examples example
 
-	cd "$BATS_TEST_TMPDIR"
 	mapfile -t examples < <(grep '^omegactl .*--ports' "$MAN_PAGE")
 	((${#examples[@]} >= 3))
 	for example in "${examples[@]}"; do

@@ -2,14 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # omegactl draw, plan -o and sim -o.
 
-bats_require_minimum_version 1.5.0
 load common
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	export LC_ALL=C.UTF-8 TERM=xterm
-	unset COLUMNS NO_COLOR
-}
+export LC_ALL=C.UTF-8 TERM=xterm
+unset COLUMNS NO_COLOR
 
 # on_terminal COMMAND
 on_terminal() {

@@ -2,18 +2,12 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # omegactl plan. The planner itself is tested in tools/testing/lib.
 
-bats_require_minimum_version 1.5.0
 load common
 
 ODD_CYCLE='7 4 3 5 14 10 6 13 2 15 8 0 11 9 1 12'
 
-# planned FILTER ARGUMENT...
-planned() {
-	omegactl plan --json "${@:2}" | jq -rc "$1"
-}
-
 @test "the textbook permutations take one pass and two" {
-	is "$(planned '[.passes, .lower_bound, .optimal]' '(0,7,6,4,2)(1,3)(5)')" '[1,1,true]'
+	is "$(json '[.passes, .lower_bound, .optimal]' plan '(0,7,6,4,2)(1,3)(5)')" '[1,1,true]'
 	run -0 omegactl plan '(0,6,4,7,3)(1,5)(2)'
 	has "$output" 'private fabric' '8 requests in 2 passes: optimal' \
 		'Lower bound 2: 2 requests need link A1.1' 'Pass 1: 0:6 ' 'Pass 2: '
@@ -26,14 +20,14 @@ planned() {
 
 @test "a plan that is longer than its bound is not called optimal" {
 	# Whether 15 stages can pass this at once is more than the search can settle.
-	is "$(planned '.optimal == (.passes == .lower_bound), .lower_bound' --ports 256 \
+	is "$(json '.optimal == (.passes == .lower_bound), .lower_bound' plan --ports 256 \
 		--extra-stages 7 --pattern randperm | xargs)" 'true 1'
 }
 
 @test "crosstalk-free plans share no switch" {
 	run -0 omegactl plan --crosstalk-free --pattern identity
 	has "$output" '2 crosstalk-free passes' '2 requests need switch A1'
-	is "$(planned '[.settings[][] | .inputs | map(values) | length] | unique' --crosstalk-free \
+	is "$(json '[.settings[][] | .inputs | map(values) | length] | unique' plan --crosstalk-free \
 		--ports 32 --pattern randperm)" '[1]'
 }
 
@@ -59,7 +53,7 @@ planned() {
 @test "the settings are those that route shows" {
 	local requests=(0:0+1+4 3:6 5:3 6:7)
 
-	is "$(planned '.settings[0] | map([.switch, .state])' "${requests[@]}" | jq -c .)" \
+	is "$(json '.settings[0] | map([.switch, .state])' plan "${requests[@]}" | jq -c .)" \
 		"$(omegactl plan --pass 1 "${requests[@]}" | omegactl route --ports 8 --json |
 			jq -c '[.routes[].hops[] | [.switch, .state]] | unique')"
 	run -0 omegactl plan 0:0+4
@@ -67,26 +61,26 @@ planned() {
 }
 
 @test "a large switch gives the input of each output" {
-	is "$(planned '.settings' --ports 4 --radix 4 1:3 2:0)" \
+	is "$(json '.settings' plan --ports 4 --radix 4 1:3 2:0)" \
 		'[[{"switch":"A1","inputs":[2,null,null,1]}]]'
 	run -0 omegactl plan --ports 4 --radix 4 1:3 2:0
 	has "$output" 'A1 2>0 1>3'
 }
 
 @test "settings above 64 ports come on request" {
-	is "$(planned .settings --ports 128 1:2)" null
-	is "$(planned '.settings[0] | length' --ports 128 --settings 1:2)" 7
+	is "$(json .settings plan --ports 128 1:2)" null
+	is "$(json '.settings[0] | length' plan --ports 128 --settings 1:2)" 7
 }
 
 @test "what faults cut off is listed, with status 1" {
 	run -1 omegactl plan --fault B1.1 0:2 1:2 4:3+5
 	has "$output" '1 request in 1 pass: optimal; 2 unreachable' 'Unreachable: 0:2 4:3+5'
-	is "$(planned '[.passes, (.unreachable | map([.request, .src, .dst]))]' --fault in0 0:2+3)" \
+	is "$(json '[.passes, (.unreachable | map([.request, .src, .dst]))]' plan --fault in0 0:2+3)" \
 		'[0,[[0,0,2],[0,0,3]]]'
 }
 
 @test "with an extra stage, the plan goes round a fault" {
-	is "$(planned '.schedule' --extra-stages 1 --fault A1.0 0:2)" \
+	is "$(json '.schedule' plan --extra-stages 1 --fault A1.0 0:2)" \
 		'[[{"request":0,"src":0,"dst":2,"path":1}]]'
 	run -1 omegactl plan --extra-stages 1 --fault A1.0 0:2@0
 	has "$output" 'Unreachable: 0:2@0'
@@ -99,7 +93,7 @@ planned() {
 }
 
 @test "the largest network" {
-	is "$(planned '[.passes, .optimal, ([.schedule[][]] | length)]' --ports 65536 \
+	is "$(json '[.passes, .optimal, ([.schedule[][]] | length)]' plan --ports 65536 \
 		--pattern bitrev)" '[256,true,65536]'
 }
 
@@ -109,15 +103,15 @@ planned() {
 		(.requests | map(. as $i | $all[] | select(.request == $i) | .src) | sort)]]'
 
 	# route would blame only the first link of 4:2, and grant 6:2.
-	is "$(planned "$named" --conflicts 0:3 4:2 6:2)" \
+	is "$(json "$named" plan --conflicts 0:3 4:2 6:2)" \
 		'[["A1.0",[0,4]],["B1.1",[0,4,6]],["C2.0",[4,6]]]'
-	is "$(planned "$named" --conflicts 6:2 4:2 0:3)" "$(planned "$named" --conflicts 0:3 4:2 6:2)"
+	is "$(json "$named" plan --conflicts 6:2 4:2 0:3)" "$(json "$named" plan --conflicts 0:3 4:2 6:2)"
 	run -0 omegactl plan --conflicts 1:2+3 1:7 5:3
 	has "$output" 'several requests need: 4' $'  in1: 1:2+3 1:7\n' $'  C2.1: 1:2+3 5:3\n'
-	is "$(planned .conflicts --conflicts --pattern identity)" '[]'
-	is "$(planned .conflicts --conflicts --crosstalk-free 0:0 4:4)" \
+	is "$(json .conflicts plan --conflicts --pattern identity)" '[]'
+	is "$(json .conflicts plan --conflicts --crosstalk-free 0:0 4:4)" \
 		'[{"switch":"A1","requests":[0,1]}]'
-	is "$(planned 'has("conflicts")' 0:3 4:2)" false
+	is "$(json 'has("conflicts")' plan 0:3 4:2)" false
 }
 
 @test "--conflicts does not spell out a broadcast at each of its links" {

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # route and info on private fabrics, and what all commands have in common.
 
-bats_require_minimum_version 1.5.0
 load common
 
 # routed FILTER ARGUMENT...
@@ -118,7 +117,6 @@ WALK='.network as $n | all(.routes[]; . as $r |
 }
 
 @test "a user's text stays text in JSON and CSV" {
-	cd "$BATS_TEST_TMPDIR"
 	echo 0 1 2 | tee '=a,"b"\é' $'\xff' >/dev/null
 	is "$(omegactl sim --trace '=a,"b"\é' --json | jq -r .options.trace)" '=a,"b"\é'
 	has "$(omegactl sim --trace '=a,"b"\é' --csv)" ",\"'=a,\"\"b\"\"\\é\","

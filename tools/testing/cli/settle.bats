@@ -3,8 +3,6 @@
 # shellcheck disable=SC2016 # jq has variables too
 # The length of a run, when omegactl chooses it; and runs that a fixed length gets wrong.
 
-bats_require_minimum_version 1.5.0
-load common
 load simulate
 
 # covers TRUE_LATENCY OPTION...: the interval holds it in at least 90% of 100 runs, all settled

@@ -3,13 +3,7 @@
 # shellcheck disable=SC2016 # jq has variables too
 # omegactl sim. The engine's figures are tested in C; here, that options reach it and results come back.
 
-bats_require_minimum_version 1.5.0
-load common
 load simulate
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
 
 @test "the defaults are as documented, and every key is there" {
 	simulates '.fabric == "private" and

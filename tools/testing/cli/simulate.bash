@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # For the tests of sim, sweep and machines.
 
+load ../cli/common
+
 # holds CONDITION: the JSON lines on standard input, as an array, meet a jq condition.
 holds() {
 	local rows

@@ -2,13 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # omegactl sweep, and its plots.
 
-bats_require_minimum_version 1.5.0
-load common
 load simulate
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
 
 # values OPTION LIST: what the option is at each point
 values() {
@@ -292,6 +286,6 @@ all_busy() {
 	echo '0 1 2' | sweeps 'map(.packets.delivered) == [1, 1]' --trace - --buffer 1,2
 	echo '0 1 2' | refused 'only once|save it in a file' sweep --trace - --ports 8,16
 	refused 'only once' sweep -f <(echo 1 2) --ports 8,16
-	echo '0 1 2' >"$BATS_TEST_TMPDIR/trace"
-	sweeps 'map(.packets.delivered) == [1, 1]' --trace "$BATS_TEST_TMPDIR/trace" --ports 8,16
+	echo '0 1 2' >trace
+	sweeps 'map(.packets.delivered) == [1, 1]' --trace trace --ports 8,16
 }

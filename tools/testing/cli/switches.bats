@@ -2,13 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # --switches: from settings to requests, and back from a plan.
 
-bats_require_minimum_version 1.5.0
-load common
+load input
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	export LC_ALL=C.UTF-8
-}
+export LC_ALL=C.UTF-8
 
 # dests ARGUMENT...
 dests() {
@@ -76,12 +72,10 @@ dests() {
 }
 
 @test "a file of settings gives the same however it was saved" {
-	for text in '1,0,0,0\r\n1,1,1,0\r\n0,0,0,1\r\n' '1;0;0;0\n1;1;1;0\n0;0;0;1' \
+	each_gives 'dests --switches @file' '7 3 0 1 2 5 4 6' \
+		'1,0,0,0\r\n1,1,1,0\r\n0,0,0,1\r\n' '1;0;0;0\n1;1;1;0\n0;0;0;1' \
 		'% A to C\n1000\n1110 // B\n0001 # C' '"1000","1110","0001"' '1000|1110|0001' \
-		'[[1, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 1]]' '1,0,0,0; 1,1,1,0; 0,0,0,1'; do
-		printf '%b' "$text" >file
-		is "$(dests --switches @file)" '7 3 0 1 2 5 4 6'
-	done
+		'[[1, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 1]]' '1,0,0,0; 1,1,1,0; 0,0,0,1'
 }
 
 @test "x, which books write for crossed and for unused, is neither" {

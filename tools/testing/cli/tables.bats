@@ -2,12 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Request files, as people type and save them.
 
-load common
 load input
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
 
 @test "a file's separators, line ends and quotes make no difference" {
 	file_gives '1:2 3:4' '1 2\n3 4\n' '1,2\n3,4' '1;2\r\n3;4\r\n' '1\t2\r3\t4\r' '1|2\n3|4' \
@@ -88,12 +83,8 @@ setup() {
 }
 
 @test "--header supplies a header, in place of any in the file" {
-	local content
-
-	for content in '2 1\n4 3' 'a,b\n2,1\n4,3' '# src dst\n2;1\n4;3' 'src,dst\n2,1\nsrc,dst\n4,3'; do
-		printf '%b' "$content" >file
-		is "$(requests -f file --header dst,src)" '1:2 3:4'
-	done
+	each_gives 'requests -f file --header dst,src' '1:2 3:4' '2 1\n4 3' 'a,b\n2,1\n4,3' \
+		'# src dst\n2;1\n4;3' 'src,dst\n2,1\nsrc,dst\n4,3'
 	is "$(printf 'read 2 1\nwrite 4 3' | requests --header -,dst,src)" '1:2 3:4'
 	printf 'cpu1 mem2\n3 4' >file
 	refused 'file:1:' route --ports 8 -f file --header src,dst

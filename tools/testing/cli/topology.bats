@@ -2,13 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # --topology, and what info counts. Each wiring meets its explicit wires in tools/testing/lib.
 
-bats_require_minimum_version 1.5.0
 load common
-
-# json FILTER ARGUMENT...
-json() {
-	omegactl "${@:2}" --json | jq -rc "$1"
-}
 
 @test "a pair that passes the Omega network blocks without its first shuffle" {
 	run -0 omegactl route --ports 8 101:011 100:001

@@ -2,32 +2,17 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Traces, as people type and save them.
 
-load common
 load input
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
-
-# packets CONTENT OPTION...: each packet as CYCLE/SRC:DST
+# packets OPTION...: each packet of "file" as CYCLE/SRC:DST
 packets() {
-	printf '%b' "$1" >trace
-	omegactl sim --ports 8 --engine embedded --trace trace --per-packet --json "${@:2}" |
-		jq -r '[.deliveries[] | "\(.cycle)/\(.src):\(.dst)"] | join(" ")'
+	json '[.deliveries[] | "\(.cycle)/\(.src):\(.dst)"] | join(" ")' \
+		sim --ports 8 --engine embedded --trace file --per-packet "$@"
 }
 
 # trace_gives EXPECTED CONTENT...
 trace_gives() {
-	local content
-
-	for content in "${@:2}"; do
-		is "$(packets "$content")" "$1" || { echo "from: $content" && return 1; }
-	done
-}
-
-# trace_refused MESSAGE CONTENT...
-trace_refused() {
-	each_refused --trace sim "$@"
+	each_gives packets "$@"
 }
 
 @test "a trace gives the same result however it was saved" {
@@ -57,7 +42,7 @@ trace_refused() {
 @test "a trace that could have its cycles last is refused" {
 	trace_refused 'ambiguous|--header src,dst,cycle' '0 4 0\n1 5 0\n0 4 1'
 	trace_refused 'file:2:|out of range|--header src,dst,cycle' '0 4 0\n1 5 90\n'
-	is "$(packets '0 4 0\n1 5 0\n0 4 1' --header src,dst,cycle)" '0/0:4 0/1:5 1/0:4'
+	each_gives 'packets --header src,dst,cycle' '0/0:4 0/1:5 1/0:4' '0 4 0\n1 5 0\n0 4 1'
 	trace_gives '0/4:0 0/4:1 1/5:0' 'cycle src dst\n0 4 0\n1 5 0\n0 4 1' '0 4:0\n1 5:0\n0 4:1'
 	trace_gives '0/0:0 0/1:1 0/2:2' '0 0 0\n0 1 1\n0 2 2'
 }
@@ -81,8 +66,8 @@ trace_refused() {
 
 @test "a shuffled trace is sorted stably" {
 	awk 'BEGIN { srand(7); for (i = 0; i < 4000; i++)
-		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >rows
-	is "$(packets "$(<rows)")" "$(sort -sn -k 1,1 rows | awk '{ print $1 "/" $2 ":" $3 }' | xargs)"
+		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >file
+	is "$(packets)" "$(sort -sn -k 1,1 file | awk '{ print $1 "/" $2 ":" $3 }' | xargs)"
 }
 
 @test "a bad trace is refused" {
@@ -95,16 +80,11 @@ trace_refused() {
 }
 
 @test "a length column gives each packet's length, and no other column does" {
-	local header
+	local latency='json .latency.max sim --trace file'
 
-	for header in length Len packet_length 'Length (cycles)' 'length in flits'; do
-		printf 'cycle,src,dst,%s\n0,1,2,"1,000"\n' "$header" >trace
-		is "$(omegactl sim --trace trace --json | jq .latency.max)" 1002
-	done
-	for header in size path_length length_bytes 'Length (bytes)'; do
-		printf 'cycle,src,dst,%s\n0,1,2,1000\n' "$header" >trace
-		is "$(omegactl sim --trace trace --json | jq .latency.max)" 3
-	done
+	each_gives "$latency" 1002 \
+		cycle,src,dst,{length,Len,packet_length,'Length (cycles)','length in flits'}'\n0,1,2,"1,000"\n'
+	each_gives "$latency" 3 cycle,src,dst,{size,path_length,length_bytes,'Length (bytes)'}'\n0,1,2,1000\n'
 	trace_refused 'file:2:|not a length|1 to 16777216' 'cycle src dst length\n0 1 2 '{0,1.5,16777217} \
 		'cycle,src,dst,length\n0,1,2,'
 	trace_refused 'file:2:|length is in cycles' 'cycle src dst length\n- - - bytes\n0 1 2 64'

@@ -3,13 +3,7 @@
 # shellcheck disable=SC2016 # jq has variables too
 # Flows, bursts, planes, lanes and the course of time: options reach the engine, or are refused.
 
-bats_require_minimum_version 1.5.0
-load common
 load simulate
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-}
 
 @test "each flow gets its rate, times the scale" {
 	printf '%s\n' '0 1 0.1' '0 2 0.3' '5 2 0.2' >flows

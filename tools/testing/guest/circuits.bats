@@ -4,16 +4,10 @@
 # emulation bats takes seconds to start a test, so each does several things.
 # shellcheck disable=SC2154
 
-bats_require_minimum_version 1.5.0
 load jobs
 
 counter() {
-	echo "$(<"/sys/class/omega/omega/$1")"
-}
-
-teardown() {
-	end_started
-	chmod 600 /dev/omega
+	echo "$(<"$SYS/$1")"
 }
 
 @test "routes are granted and blocked, and stats agrees with sysfs" {
@@ -48,8 +42,7 @@ teardown() {
 
 	# A waiter holds nothing, survives a stop, and gets what kill -9 frees.
 	start hold 0:3
-	omegactl hold --wait 60 7:7 4:2 -- cat /sys/class/omega/omega/statistics/active \
-		>"$BATS_TEST_TMPDIR/active" 3>&- &
+	omegactl hold --wait 60 7:7 4:2 -- cat "$SYS/statistics/active" >active 3>&- &
 	waiter=$!
 	until [[ $(<"/proc/$waiter/stat") == *'(omegactl) S'* ]]; do sleep 0.05; done
 	kill -STOP "$waiter"
@@ -58,7 +51,7 @@ teardown() {
 	is "$(counter statistics/active)" 1
 	kill -9 "$started"
 	wait "$waiter"
-	is "$(<"$BATS_TEST_TMPDIR/active") $(counter statistics/active)" '2 0'
+	is "$(<active) $(counter statistics/active)" '2 0'
 }
 
 @test "faults last as long as their command, and older ones stay" {
@@ -113,7 +106,7 @@ teardown() {
 	listener=$started
 	start_program bash -c 'echo ready; exec omegactl hold --wait 600 7:7 4:2 -- true'
 	waiter=$started
-	eventually reads /sys/class/omega/omega/statistics/waited $((waited + 1))
+	eventually reads "$SYS/statistics/waited" $((waited + 1))
 
 	run -1 omegactl route 4:2 5:5 6:5
 	has "$output" "4:2 blocked at A1.0 by 0:3 (pid $holder, omegactl)" $'by 5:5\n'

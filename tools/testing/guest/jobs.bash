@@ -4,6 +4,14 @@
 
 load ../cli/common
 
+# shellcheck disable=SC2034
+SYS=/sys/class/omega/omega
+
+teardown() {
+	end_started
+	chmod 600 /dev/omega
+}
+
 # start ARGUMENT...: runs omegactl in the background, as $started, until it has written $line
 start() {
 	start_program omegactl "$@"
@@ -46,8 +54,7 @@ reads() {
 
 # Lets any user run ./omegactl, wherever the build is, and open the device.
 admit_users() {
-	cp "$(command -v omegactl)" "$BATS_TEST_TMPDIR"
-	cd "$BATS_TEST_TMPDIR" || return
+	cp "$(command -v omegactl)" .
 	chmod 777 .
 	chmod 666 /dev/omega
 }

@@ -3,15 +3,9 @@
 # run, list and --fabric, and what becomes of a command when omegactl is killed.
 # shellcheck disable=SC2016,SC2154
 
-bats_require_minimum_version 1.5.0
 load jobs
 
 CLASS=/sys/class/omega
-
-teardown() {
-	end_started
-	chmod 600 /dev/omega
-}
 
 fabrics() {
 	(cd $CLASS && echo *)
@@ -47,10 +41,10 @@ fabrics() {
 		# shellcheck disable=SC2086
 		has "$(OMEGA_FABRIC=gone omegactl $command --fabric ci)" 'shared fabric ci (kernel): 16'
 	done
-	omegactl recv --fabric ci 15 >"$BATS_TEST_TMPDIR/got" 3>&- &
+	omegactl recv --fabric ci 15 >got 3>&- &
 	omegactl send --fabric ci -w 60 9:15 <<<hello
 	wait $!
-	is "$(<"$BATS_TEST_TMPDIR/got")" hello
+	is "$(<got)" hello
 	# A command gets the fabric whose circuits are held for it.
 	run -0 omegactl hold --fabric ci 15:15 -- omegactl stats --json
 	has "$output" '"fabric":"shared","fabric_name":"ci"' '"active":1'

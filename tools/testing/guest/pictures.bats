@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Pictures and plans with the shared fabric.
 
-bats_require_minimum_version 1.5.0
 load ../cli/common
 
 @test "draw shows the live fabric: others' circuits, a cut one, a fault and a refusal" {
@@ -14,8 +13,8 @@ load ../cli/common
 }
 
 @test "hold takes a pass as plan prints it" {
-	omegactl plan --pattern bitrev --pass 2 >"$BATS_TEST_TMPDIR/pass"
-	run -0 omegactl hold -f "$BATS_TEST_TMPDIR/pass" -- \
+	omegactl plan --pattern bitrev --pass 2 >pass
+	run -0 omegactl hold -f pass -- \
 		cat /sys/class/omega/omega/statistics/active
 	is "$output" 4
 }

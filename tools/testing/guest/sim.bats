@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # omegactl sim and sweep through the module.
 
-bats_require_minimum_version 1.5.0
-load ../cli/common
 load ../cli/simulate
 
 # agrees ARGUMENT...: the kernel and the embedded engine give the same results
@@ -33,14 +31,14 @@ agrees() {
 
 @test "the engines choose the same length, and agree on flows, bursts, planes and intervals" {
 	agrees sim --hot-fraction 0.5
-	printf '0 1 0.5\n4 1 0.3\n4 6 0.2\n' >"$BATS_TEST_TMPDIR/flows"
-	agrees sweep --flows "$BATS_TEST_TMPDIR/flows" --flow retry,buffered --planes 1,2 --burst 2.5 \
+	printf '0 1 0.5\n4 1 0.3\n4 6 0.2\n' >flows
+	agrees sweep --flows flows --flow retry,buffered --planes 1,2 --burst 2.5 \
 		--hot-fraction 0.3 --hot-from 100 --hot-until 200 --cycles 300 --interval 70
 }
 
 @test "the engines agree on a trace" {
-	printf '0 0 1\n0 4 1\n9 2 2\n' >"$BATS_TEST_TMPDIR/trace"
-	agrees sim --trace "$BATS_TEST_TMPDIR/trace" --per-packet
+	printf '0 0 1\n0 4 1\n9 2 2\n' >trace
+	agrees sim --trace trace --per-packet
 }
 
 @test "the kernel refuses a run that is too big, with its size" {
@@ -48,16 +46,16 @@ agrees() {
 }
 
 @test "a signal ends a sweep that is in the kernel, and keeps its rows" {
-	local rows=$BATS_TEST_TMPDIR/rows pid status=0
+	local pid status=0
 
-	omegactl sweep --ports 64 --cycles 10,3e9 --engine kernel --json >"$rows" 3>&- &
+	omegactl sweep --ports 64 --cycles 10,3e9 --engine kernel --json >rows 3>&- &
 	pid=$!
 	for _ in {1..300}; do
-		[[ -s $rows ]] && break
+		[[ -s rows ]] && break
 		sleep 0.1
 	done
 	kill -INT $pid
 	wait $pid || status=$?
 	is $status 130
-	holds 'map(.point) == [1]' <"$rows"
+	holds 'map(.point) == [1]' <rows
 }

@@ -3,18 +3,11 @@
 # send, recv and the examples. The module is loaded afresh where a test needs an extra stage.
 # shellcheck disable=SC2154
 
-bats_require_minimum_version 1.5.0
 load jobs
 
-SYS=/sys/class/omega/omega
-
 setup_file() {
-	head -c 1000000 /dev/urandom >"$BATS_FILE_TMPDIR/data"
-}
-
-setup() {
-	data=$BATS_FILE_TMPDIR/data
-	cd "$BATS_TEST_TMPDIR" || return
+	export data=$BATS_FILE_TMPDIR/data
+	head -c 1000000 /dev/urandom >"$data"
 }
 
 teardown() {

@@ -3,20 +3,11 @@
 # run --hosts, exec and top, with the programs that people would use in them.
 # shellcheck disable=SC2016,SC2154
 
-bats_require_minimum_version 1.5.0
 load ../guest/jobs
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	export -f is has eventually reads counter at_least
-}
-
-teardown() {
-	end_started
-}
 
 # inside OPTION... <SCRIPT: runs it on a fabric, and ends at the first command that fails
 inside() {
+	export -f is has eventually reads counter at_least
 	omegactl run "$@" -- bash -ec "$(cat)" 3>&-
 }
 

@@ -2,14 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # draw, on a fabric whose hosts send.
 
-bats_require_minimum_version 1.5.0
 load ../guest/jobs
 
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	export LC_ALL=C.UTF-8
-	export -f is has eventually tree_shows
-}
+export LC_ALL=C.UTF-8
 
 # Four sources' lines, a link from each switch of stage A, two from B, and the one into the port.
 tree_shows() {
@@ -20,6 +15,7 @@ tree_shows() {
 }
 
 @test "draw shades the tree behind a hot host, and no queue of an idle fabric" {
+	export -f is has eventually tree_shows
 	omegactl run --hosts all --mbps 1 -- bash -ec "$(cat)" 3>&- <<-'EOF'
 		is "$(omegactl draw | grep '[▁▂▃▄▅▆▇█]')" "▁▄█ Mean cells in a link's queue: up to 4"
 		for port in 4 5 6 7; do

@@ -3,12 +3,7 @@
 # In a guest of 256 MiB: a private job that the kernel has no memory for.
 # shellcheck disable=SC2086
 
-bats_require_minimum_version 1.5.0
 load ../guest/jobs
-
-teardown() {
-	end_started
-}
 
 @test "a job too large for the kernel is embedded, unless the kernel was asked for" {
 	local job result
