@@ -28,14 +28,6 @@ static void put_number(int file, int number)
 		CHECK_EQ(errno, EFAULT);
 }
 
-static void configure(const char *path, int number)
-{
-	const int file = open(path, O_WRONLY);
-
-	put_number(file, number);
-	close(file);
-}
-
 /*
  * kvmalloc() answers one failure by trying vmalloc(), so the allocation after the
  * @nth fails too: the plain rules of failslab apply once that count has run out.
@@ -45,10 +37,10 @@ static void arm(int nth)
 	if (!fail_nth) {
 		fail_nth = open("/proc/self/fail-nth", O_RDWR);
 		make_it_fail = open("/proc/self/make-it-fail", O_WRONLY);
-		configure(FAILSLAB "task-filter", 1);
-		configure(FAILSLAB "probability", 100);
+		CHECK_EQ(write_text(FAILSLAB "task-filter", "1"), 0);
+		CHECK_EQ(write_text(FAILSLAB "probability", "100"), 0);
 	}
-	configure(FAILSLAB "times", 2);
+	CHECK_EQ(write_text(FAILSLAB "times", "2"), 0);
 	put_number(make_it_fail, 1);
 	put_number(fail_nth, nth);
 }

@@ -98,7 +98,7 @@ static uint64_t messages(struct omega *session)
 
 TEST(a_time_out_says_what_was_in_the_way_and_sends_nothing)
 {
-	struct omega *sender = job_start(8, 0, 0), *other = job_listener(2, 0);
+	struct omega *sender = job_start(8, 0), *other = job_listener(2);
 	struct omega_deliver outcome;
 
 	hold(omega_fd(other), 0, 3);
@@ -121,17 +121,17 @@ TEST(a_time_out_says_what_was_in_the_way_and_sends_nothing)
 
 TEST(time_on_the_links_is_not_waiting)
 {
-	struct omega *sender = job_start(8, 0, 32);
+	struct omega *sender = job_start(8, 32);
 
-	job_listener(2, 0);
+	job_listener(2);
 	CHECK_EQ(omega_deliver_timed(sender, &REQUEST(4, 2), 1, data, sizeof(data), 0, 0, NULL), 0);
 }
 
 TEST(a_delivery_does_not_wait_for_its_own_file)
 {
-	struct omega *sender = job_start(8, 0, 0);
+	struct omega *sender = job_start(8, 0);
 
-	job_listener(2, 0);
+	job_listener(2);
 	hold(omega_fd(sender), 0, 3);
 	CHECK_ERRNO(job_deliver(sender, 4, 2), EDEADLK);
 	CHECK_ERRNO(job_deliver(sender, 0, 2), EDEADLK);
@@ -140,7 +140,7 @@ TEST(a_delivery_does_not_wait_for_its_own_file)
 
 TEST(a_delivery_that_waits_for_room_holds_no_link_and_hears_of_changes)
 {
-	struct omega *fabric = job_start(8, 0, 0), *listener = job_listener(2, 0);
+	struct omega *fabric = job_start(8, 0), *listener = job_listener(2);
 	pid_t child;
 
 	job_fill(fabric, 1, 2);
@@ -159,10 +159,10 @@ TEST(a_delivery_that_waits_for_room_holds_no_link_and_hears_of_changes)
 
 TEST(a_delivery_can_outlast_a_fault)
 {
-	struct omega *fabric = job_start(8, 0, 0);
+	struct omega *fabric = job_start(8, 0);
 	pid_t child;
 
-	job_listener(2, 0);
+	job_listener(2);
 	set_link(omega_fd(fabric), 4, true);
 	child = delayed(OMEGA_DELIVER_OUTLAST, 0);
 	CHECK_EQ(messages(fabric), 0);
@@ -184,9 +184,9 @@ TEST(a_delivery_obeys_sa_restart)
 {
 	const struct sigaction action = { .sa_handler = release_at_the_fifth,
 					  .sa_flags = SA_RESTART };
-	struct omega *sender = job_start(8, 0, 32);
+	struct omega *sender = job_start(8, 32);
 
-	holder = job_listener(2, 0);
+	holder = job_listener(2);
 	hold(omega_fd(holder), 0, 3);
 	interrupt_every(5000, 0);
 	CHECK_ERRNO(job_deliver(sender, 4, 2), EINTR);
@@ -206,10 +206,10 @@ TEST(a_delivery_obeys_sa_restart)
 
 TEST(a_drain_reports_each_loss_once)
 {
-	struct omega *sender = job_start(8, 0, 0);
+	struct omega *sender = job_start(8, 0);
 
 	for (int loss = 0; loss < 2; loss++) {
-		struct omega *listener = job_listener(2, 0);
+		struct omega *listener = job_listener(2);
 
 		CHECK_EQ(job_deliver(sender, 1, 2), 0);
 		job_take(listener);

@@ -69,8 +69,8 @@ static int ask_polled(struct omega *session, struct omega_request request,
 TEST(poll_wakes_when_either_of_two_full_circuits_drains)
 {
 	for (int drains = 0; drains < 2; drains++) {
-		struct omega *sender = nonblocking(job_start(8, 0, 0));
-		struct omega *listeners[] = { job_listener(0, 0), job_listener(7, 0) };
+		struct omega *sender = nonblocking(job_start(8, 0));
+		struct omega *listeners[] = { job_listener(0), job_listener(7) };
 		const uint64_t handles[] = { stall(sender, 0, 0), stall(sender, 7, 7) };
 		const int epoll = watch(sender, EPOLLOUT);
 
@@ -87,11 +87,11 @@ TEST(poll_wakes_when_either_of_two_full_circuits_drains)
 
 TEST(poll_wakes_when_a_stalled_circuit_is_cut_or_loses_its_listener)
 {
-	struct omega *sender = nonblocking(job_start(8, 0, 0)), *listener = job_listener(7, 0);
+	struct omega *sender = nonblocking(job_start(8, 0)), *listener = job_listener(7);
 	uint64_t handle;
 	int epoll;
 
-	job_listener(2, 0);
+	job_listener(2);
 	handle = stall(sender, 1, 2);
 	epoll = watch(sender, EPOLLOUT);
 	set_link(omega_fd(listener), LINK('B', 3, 1), true);
@@ -108,7 +108,7 @@ TEST(poll_wakes_when_a_stalled_circuit_is_cut_or_loses_its_listener)
 
 TEST(poll_shows_a_cut_circuit_until_it_is_released)
 {
-	struct omega *breaker = job_start(8, 0, 0), *holder = job_session();
+	struct omega *breaker = job_start(8, 0), *holder = job_session();
 	const uint64_t handle = hold(omega_fd(holder), 1, 2);
 	const int epoll = watch(holder, EPOLLPRI);
 
@@ -123,8 +123,8 @@ TEST(poll_shows_a_cut_circuit_until_it_is_released)
 
 TEST(a_nonblocking_send_returns_at_once_but_its_message_takes_its_time)
 {
-	struct omega *sender = nonblocking(job_start(8, 0, 1)), *rival = job_session();
-	struct omega *listener = job_listener(2, 0);
+	struct omega *sender = nonblocking(job_start(8, 1)), *rival = job_session();
+	struct omega *listener = job_listener(2);
 	const int arrival = watch(listener, EPOLLIN);
 	const uint64_t handle = hold(omega_fd(sender), 1, 2);
 	double start;
@@ -149,7 +149,7 @@ TEST(a_nonblocking_send_returns_at_once_but_its_message_takes_its_time)
 
 TEST(nonblocking_sends_in_a_row_take_the_links_one_after_another)
 {
-	struct omega *sender = nonblocking(job_start(8, 0, 32)), *listener = job_listener(2, 0);
+	struct omega *sender = nonblocking(job_start(8, 32)), *listener = job_listener(2);
 	const uint64_t handle = hold(omega_fd(sender), 1, 2);
 	const double start = seconds_now();
 	int sent = 0;
@@ -164,7 +164,7 @@ TEST(nonblocking_sends_in_a_row_take_the_links_one_after_another)
 
 TEST(poll_says_when_a_blocked_connect_is_answered)
 {
-	struct omega *holder = job_start(8, 0, 0), *asker = job_session();
+	struct omega *holder = job_start(8, 0), *asker = job_session();
 	const uint64_t handle = hold(omega_fd(holder), 0, 3);
 	struct omega_answer answer;
 	int epoll;
@@ -192,7 +192,7 @@ TEST(poll_says_when_a_blocked_connect_is_answered)
 
 TEST(a_polled_request_can_be_replaced_or_given_up)
 {
-	struct omega *holder = job_start(8, 0, 0), *asker = job_session();
+	struct omega *holder = job_start(8, 0), *asker = job_session();
 	struct omega_answer answer;
 
 	hold(omega_fd(holder), 0, 3);
@@ -214,8 +214,8 @@ TEST(a_polled_request_can_be_replaced_or_given_up)
 
 TEST(a_refused_send_keeps_its_turn_without_its_circuit)
 {
-	struct omega *first = nonblocking(job_start(8, 0, 0)), *second = nonblocking(job_session());
-	struct omega *listener = job_listener(2, 0);
+	struct omega *first = nonblocking(job_start(8, 0)), *second = nonblocking(job_session());
+	struct omega *listener = job_listener(2);
 	uint64_t handle;
 	int epoll;
 

@@ -271,7 +271,7 @@ TEST(no_message_beats_the_link_rate_even_under_signals)
 
 TEST(a_message_on_its_way_outlives_its_sender_but_not_its_listener)
 {
-	struct omega *fabric = job_start(8, 0, 8), *listener = job_listener(2, 0);
+	struct omega *fabric = job_start(8, 8), *listener = job_listener(2);
 	struct omega_drain *drain = ARG(drain);
 	struct omega *sender = job_session();
 	const double start = seconds_now();
@@ -285,7 +285,7 @@ TEST(a_message_on_its_way_outlives_its_sender_but_not_its_listener)
 
 	CHECK_EQ(omega_send(fabric, handle, data, 65536, DONTWAIT), 0);
 	omega_close(listener);
-	listener = job_listener(2, 0);
+	listener = job_listener(2);
 	CHECK_EQ(omega_call(fabric, OMEGA_IOC_DRAIN, drain), 0);
 	CHECK(drain->dropped == 1 && drain->dropped_bytes == 65536);
 	CHECK_EQ(omega_release(fabric, handle), 0);
@@ -296,11 +296,11 @@ TEST(a_message_on_its_way_outlives_its_sender_but_not_its_listener)
 TEST(a_message_stays_in_its_own_fabric)
 {
 	const struct pair pair = make_pair(0);
-	struct omega *sender = job_start(8, 0, 0), *listener;
+	struct omega *sender = job_start(8, 0), *listener;
 	const uint64_t handle = hold(omega_fd(sender), 1, 2);
 
 	CHECK_ERRNO(omega_send(sender, handle, data, 5, 0), ECONNREFUSED);
-	listener = job_listener(2, 0);
+	listener = job_listener(2);
 	CHECK_EQ(omega_send(sender, handle, data, 5, 0), 0);
 	CHECK_EQ(put(&pair, 7, 0), 0);
 	CHECK_EQ(read(pair.to, got, sizeof(got)), 7);

@@ -27,12 +27,6 @@ static struct rig rig_open(uint32_t ports, uint32_t radix, uint32_t extra_stages
 	return rig;
 }
 
-static void rig_close(struct rig *rig)
-{
-	omega_close(rig->session);
-	omega_wiring_free(rig->wiring);
-}
-
 static void rig_break(struct rig *rig, uint32_t kind, uint32_t index)
 {
 	rig->faults[rig->fault_count++] = (struct omega_fault) { kind, index };
@@ -122,7 +116,7 @@ TEST(known_plans_are_granted)
 			CHECK(claim_dests(&rig, one, 0) == 1 && claim_dests(&rig, two, 0) == 2);
 		if (i == 1)
 			CHECK_EQ(claim_dests(&rig, three, 0), 3);
-		rig_close(&rig);
+		omega_close(rig.session);
 	}
 }
 
@@ -167,7 +161,7 @@ TEST(random_plans_are_granted)
 				claim_plan(&rig, mix_requests(rig.wiring), flags);
 			rig_break(&rig, OMEGA_FAULT_LINK, test_random_below(rig.wiring->links));
 		}
-		rig_close(&rig);
+		omega_close(rig.session);
 	}
 }
 
@@ -184,7 +178,7 @@ TEST(b1_1_cuts_the_even_sources_from_2_and_3)
 		CHECK_EQ(answers->status, lost ? OMEGA_UNREACHABLE : OMEGA_GRANTED);
 		CHECK_EQ(omega_release_all(rig.session), 0);
 	}
-	rig_close(&rig);
+	omega_close(rig.session);
 }
 
 /* For each link of up to 8 levels of 64, the pairs that have a path over it. */
@@ -262,7 +256,7 @@ static void check_single_faults(uint32_t ports, uint32_t radix)
 	CHECK(lost_to(&rig, OMEGA_FAULT_SWITCH, 0));
 	CHECK(lost_to(&rig, OMEGA_FAULT_SWITCH, last * ports));
 	CHECK(lost_to(&rig, OMEGA_FAULT_LINK, rig.wiring->links - 1));
-	rig_close(&rig);
+	omega_close(rig.session);
 }
 
 TEST(one_extra_stage_survives_any_interior_fault)

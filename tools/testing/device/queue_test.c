@@ -67,7 +67,6 @@ SLOW_TEST(random_histories_match_the_naive_model, 600)
 			judged++;
 		}
 		omega_close(fabric);
-		omega_wiring_free(wiring);
 	}
 	CHECK(tally.handed_over > 20 && tally.deferred > 20);
 }

@@ -30,7 +30,7 @@ TEST(a_set_waits_through_a_few_holds_of_those_who_ask_again)
 {
 	atomic_uint *holds = shared_memory(sizeof(*holds));
 	const struct omega_request set[] = { REQUEST(4, 0), REQUEST(5, 7) };
-	struct omega *session = job_start(8, 0, 0);
+	struct omega *session = job_start(8, 0);
 	const pid_t rivals[] = { hold_again_and_again(0, holds), hold_again_and_again(7, holds) };
 	struct omega_answer answers[2];
 
@@ -51,7 +51,7 @@ TEST(a_set_waits_through_a_few_holds_of_those_who_ask_again)
 TEST(a_set_with_an_unreachable_member_does_not_wait_for_a_blocked_one)
 {
 	const struct omega_request requests[] = { REQUEST(4, 2), REQUEST(7, 7), REQUEST(4, 2) };
-	struct omega *holder = job_start(8, 0, 0), *asker = job_session();
+	struct omega *holder = job_start(8, 0), *asker = job_session();
 	struct omega_answer answers[2];
 	pid_t child;
 
@@ -93,8 +93,8 @@ static pid_t deliver_for_ever(const struct omega_request *requests, uint32_t cou
 TEST(a_multicast_gets_its_share_of_slow_readers)
 {
 	const struct omega_request multicast[] = { REQUEST(3, 2), BRANCH(3, 5) };
-	struct omega *fabric = job_start(8, 0, 0);
-	struct omega *readers[] = { job_listener(2, 0), job_listener(5, 0) };
+	struct omega *fabric = job_start(8, 0);
+	struct omega *readers[] = { job_listener(2), job_listener(5) };
 	pid_t senders[] = {
 		deliver_for_ever(&REQUEST(0, 2), 1), deliver_for_ever(&REQUEST(1, 5), 1), 0,
 	};
@@ -149,7 +149,7 @@ static pid_t take_turns(uint32_t src, atomic_uint *sent)
 TEST(of_two_senders_to_one_port_neither_waits_through_two_messages)
 {
 	atomic_uint *sent = shared_memory(2 * sizeof(*sent));
-	struct omega *listener = job_start(8, 0, 32);
+	struct omega *listener = job_start(8, 32);
 	pid_t reader, senders[2];
 
 	CHECK_EQ(omega_listen(listener, 5, 0), 0);
@@ -178,7 +178,7 @@ static void line_up(struct omega *listener, pid_t *children)
 
 TEST(deliveries_get_a_link_oldest_first)
 {
-	struct omega *fabric = job_start(8, 0, 0), *listener = job_listener(5, 0);
+	struct omega *fabric = job_start(8, 0), *listener = job_listener(5);
 	pid_t children[ARRAY_LENGTH(order)];
 
 	hold(omega_fd(fabric), 2, 5);
@@ -191,7 +191,7 @@ TEST(deliveries_get_a_link_oldest_first)
 
 TEST(deliveries_get_room_oldest_first)
 {
-	struct omega *fabric = job_start(8, 0, 0), *listener = job_listener(5, 0);
+	struct omega *fabric = job_start(8, 0), *listener = job_listener(5);
 	pid_t children[ARRAY_LENGTH(order)];
 
 	job_fill(fabric, 2, 5);
@@ -205,12 +205,12 @@ TEST(deliveries_get_room_oldest_first)
 
 TEST(a_wide_multicast_reaches_each_listener_once)
 {
-	struct omega *fabric = job_start(512, 0, 0), *listeners[300];
+	struct omega *fabric = job_start(512, 0), *listeners[300];
 	struct omega_request requests[ARRAY_LENGTH(listeners)] = { REQUEST(7, 0) };
 	struct omega_receive message;
 
 	for (uint32_t port = 0; port < ARRAY_LENGTH(listeners); port++) {
-		listeners[port] = job_listener(port, 0);
+		listeners[port] = job_listener(port);
 		if (port)
 			requests[port] = BRANCH(7, port);
 	}

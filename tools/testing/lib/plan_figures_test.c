@@ -21,11 +21,9 @@ static struct omega_plan plan_dests(const struct omega_wiring *wiring, const uin
 /* On radix 2 with no extra stages; the plan must be proved optimal. */
 static struct omega_plan plan_plain(uint32_t ports, const uint32_t *list)
 {
-	const struct omega_wiring *wiring = walk_wiring(ports, 2, 0);
-	const struct omega_plan plan = plan_dests(wiring, list, 0);
+	const struct omega_plan plan = plan_dests(walk_wiring(ports, 2, 0), list, 0);
 
 	CHECK(plan.optimal);
-	omega_wiring_free(wiring);
 	return plan;
 }
 
@@ -46,7 +44,6 @@ TEST(destination_tag_picks_outputs_whatever_the_source)
 		omega_wiring_follow(wiring, src, 0, 5, &way);
 		CHECK(way.hops[0].out == 1 && way.hops[1].out == 0 && way.hops[2].out == 1);
 	}
-	omega_wiring_free(wiring);
 }
 
 TEST(xor_tag_011_sets_a2_straight_b3_crossed_c2_crossed)
@@ -66,7 +63,6 @@ TEST(xor_tag_011_sets_a2_straight_b3_crossed_c2_crossed)
 	CHECK(hops[2].row == 1 && hops[2].in != hops[2].out);
 	free(hops);
 	omega_plan_free(plan);
-	omega_wiring_free(wiring);
 }
 
 TEST(textbook_permutations_take_one_pass_and_two)
@@ -84,7 +80,6 @@ TEST(textbook_permutations_take_one_pass_and_two)
 	CHECK_EQ(plan.bound.index, walk_path(wiring, 4, 0, two[4]).links[1]);
 	CHECK_EQ(walk_path(wiring, 3, 0, two[3]).links[1],
 		 walk_path(wiring, 7, 0, two[7]).links[1]);
-	omega_wiring_free(wiring);
 }
 
 /* Counts the permutations of 8 ports by their passes. */
@@ -103,7 +98,6 @@ static void count_all_permutations(uint32_t extra_stages, uint32_t flags, uint32
 		CHECK(plan.optimal);
 		counts[plan.passes]++;
 	}
-	omega_wiring_free(wiring);
 }
 
 TEST(all_permutations_of_8_ports)
@@ -180,13 +174,11 @@ static uint32_t busiest_link(const struct omega_wiring *wiring, const uint32_t *
 TEST(busiest_link_is_only_a_bound)
 {
 	static const uint32_t list[] = { 7, 4, 3, 5, 14, 10, 6, 13, 2, 15, 8, 0, 11, 9, 1, 12 };
-	const struct omega_wiring *wiring = walk_wiring(16, 2, 0);
 	const struct omega_plan plan = plan_plain(16, list);
 
-	CHECK_EQ(busiest_link(wiring, list), 2);
+	CHECK_EQ(busiest_link(walk_wiring(16, 2, 0), list), 2);
 	CHECK_EQ(plan.passes, 3);
 	CHECK_EQ(plan.bound.reason, OMEGA_BOUND_SEARCH);
-	omega_wiring_free(wiring);
 }
 
 /* At least 99% must meet the busiest link. @tolerance is four standard errors of the mean. */
@@ -207,7 +199,6 @@ static void check_random_permutations(uint32_t ports, uint32_t plans, double mea
 		  (double)passes / plans, misses, plans);
 	CHECK(misses * 100 <= plans);
 	CHECK_NEAR((double)passes / plans, mean, tolerance);
-	omega_wiring_free(wiring);
 }
 
 /* The passes of one plan have a standard deviation of about 0.6. */
@@ -233,5 +224,4 @@ TEST(all_to_all_takes_a_pass_for_each_partner)
 				};
 	CHECK_EQ(plan_checked(&(struct plan_case){ wiring, requests, count, .flags = 0 }).passes,
 		 127);
-	omega_wiring_free(wiring);
 }

@@ -30,12 +30,11 @@ static void add_request(struct sample *sample)
 	sample->problem.count += fanout;
 }
 
-/* It owns @wiring until the next call. */
+/* The next call overwrites it. */
 static struct plan_case *random_problem(const struct omega_wiring *wiring, uint32_t requests)
 {
 	static struct sample sample;
 
-	omega_wiring_free(sample.problem.wiring);
 	sample.problem = (struct plan_case) {
 		.wiring = wiring,
 		.requests = sample.requests,
@@ -171,7 +170,6 @@ TEST(bound_counts_the_links_that_faults_leave)
 	plan = plan_checked(&problem);
 	CHECK(plan.passes == 2 && plan.bound.reason == OMEGA_BOUND_LINK);
 	CHECK(plan.bound.requests == 2 && plan.bound.choices == 1 && plan.bound.index == 9);
-	omega_wiring_free(problem.wiring);
 }
 
 TEST(full_batch_to_two_ports)
@@ -186,7 +184,6 @@ TEST(full_batch_to_two_ports)
 	CHECK_EQ(plan_checked(&problem).passes, OMEGA_MAX_BATCH / 2);
 	CHECK(!omega_plan_new(problem.wiring, requests, OMEGA_MAX_BATCH + 1, NULL, 0, 0));
 	CHECK_EQ(errno, E2BIG);
-	omega_wiring_free(problem.wiring);
 	free(requests);
 }
 
@@ -199,7 +196,6 @@ static int error_of(const struct omega_request *requests, uint32_t count, uint32
 	const int error = plan ? 0 : errno;
 
 	omega_plan_free(plan);
-	omega_wiring_free(wiring);
 	return error;
 }
 

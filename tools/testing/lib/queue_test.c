@@ -112,7 +112,6 @@ TEST(random_histories_match_the_naive_model)
 		omega_fabric_destroy(fabric);
 		CHECK_EQ(budget.used, 0);
 		free(fabric);
-		omega_wiring_free(wiring);
 	}
 	test_note("%u handed over, %u deferred, %u cut off", tally.handed_over, tally.deferred,
 		  tally.cut_off);

@@ -25,7 +25,6 @@ TEST(b1_1_cuts_the_even_sources_from_2_and_3)
 	for (uint32_t src = 0; src < 8; src++)
 		for (uint32_t dst = 0; dst < 8; dst++)
 			CHECK_EQ(pairs->cut[src][dst], src % 2 == 0 && (dst == 2 || dst == 3));
-	omega_wiring_free(wiring);
 }
 
 TEST(random_faults_cut_what_a_walk_finds)
@@ -41,7 +40,6 @@ TEST(random_faults_cut_what_a_walk_finds)
 		for (uint32_t i = 0; i < count; i++)
 			faults[i] = walk_random_fault(wiring);
 		cut_checked(&(struct plan_case) { wiring, .faults = faults, .fault_count = count });
-		omega_wiring_free(wiring);
 	}
 }
 
@@ -67,8 +65,6 @@ TEST(largest_network)
 	/* Level 8 is the source's last byte, then the path number. */
 	CHECK_EQ(count_cut(extra, faults, 256 + 255), 256 * 65536);
 	free(faults);
-	omega_wiring_free(plain);
-	omega_wiring_free(extra);
 }
 
 /* Asks a fabric with one fault for each pair alone, and counts those that it cannot grant. */
@@ -111,7 +107,6 @@ static void check_single_faults(uint32_t ports, uint32_t radix)
 			CHECK_EQ(refused_alone(session, wiring, OMEGA_FAULT_SWITCH, index), lost);
 	}
 	omega_close(session);
-	omega_wiring_free(wiring);
 }
 
 TEST(with_one_extra_stage_only_faults_at_the_edges_cut_pairs_off)
@@ -141,5 +136,4 @@ TEST(visitor_can_stop_the_list_and_bad_faults_are_refused)
 	CHECK_ERRNO(omega_cut_list(wiring, faults, 2, stop_at_once, &calls), ERANGE);
 	CHECK_EQ(calls, 1);
 	CHECK_ERRNO(omega_cut_count(wiring, &faults[2], 1, &pairs), EINVAL);
-	omega_wiring_free(wiring);
 }

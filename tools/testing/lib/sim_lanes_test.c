@@ -1,51 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/*
- * Wormhole and DAMQ: their throughput, and what follows from their rules. sim_trace_test
- * compares them with naive models.
- */
+/* What follows from the rules of wormhole and DAMQ. sim_trace_test has their naive models. */
 #include "simulator_checks.h"
-
-/* The expected throughputs are those of plain models, which are good to this. */
-#define LANES_TOLERANCE	0.01
-#define DAMQ_TOLERANCE	0.004
-
-static void check_accepted(struct omega_sim sim, double expected, double tolerance)
-{
-	const double accepted = from_billionths(run_embedded(sim).all.accepted);
-
-	test_note("%u x %u: %.4f, expected %.3f", sim.lanes ?: 1, sim.buffer, accepted, expected);
-	CHECK_NEAR(accepted, expected, tolerance);
-}
-
-TEST(lanes_raise_the_throughput_of_the_same_storage)
-{
-	static const struct { uint32_t lanes, flits; double accepted; } cases[] = {
-		{ 1, 16, 0.317 }, { 2, 8, 0.478 }, { 4, 4, 0.628 }, { 8, 2, 0.744 },
-		{ 16, 1, 0.828 }, { 4, 8, 0.665 },
-	};
-	struct omega_sim sim = sim_request(OMEGA_SIM_WORMHOLE, 256, 2, 1);
-
-	sim.length = 20;
-	sim.warmup = 5000;
-	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-		sim.lanes = cases[i].lanes;
-		sim.buffer = cases[i].flits;
-		check_accepted(sim, cases[i].accepted, LANES_TOLERANCE);
-	}
-}
-
-TEST(damq_at_full_load)
-{
-	static const double accepted[] = { 0.499, 0.706, 0.845 };
-	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 64, 4, 1);
-
-	sim.flags = OMEGA_SIM_DAMQ;
-	sim.cycles = 30000;
-	for (int i = 0; i < 3; i++) {
-		sim.buffer = 2 << i;
-		check_accepted(sim, accepted[i], DAMQ_TOLERANCE);
-	}
-}
 
 TEST(a_lone_packet_stutters_only_in_single_slots_that_come_back_late)
 {

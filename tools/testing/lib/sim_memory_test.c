@@ -15,25 +15,22 @@ TEST(random_addends_fit_a_serial_order)
 /* Sends to as many random destinations as can be reached without sharing a link. */
 static void pick_disjoint_paths(struct random_run *run)
 {
-	const struct omega_wiring *wiring = omega_wiring_new(&run->sim.network);
+	const struct omega_wiring *wiring = walk_network(&run->sim.network);
 	const uint32_t ports = run->sim.network.ports;
 	bool used[RANDOM_MAX_LINKS] = {};
 
 	for (uint32_t src = 0; src < ports; src++) {
-		struct omega_path way;
+		const uint32_t dst = test_random_below(ports);
+		const struct walk walk = walk_path(wiring, src, 0, dst);
 		bool clash = false;
 
-		run->dests[src] = test_random_below(ports);
-		omega_wiring_follow(wiring, src, 0, run->dests[src], &way);
-		for (uint32_t stage = 0; stage < wiring->stages; stage++)
-			clash |= used[way.hops[stage].link];
-		for (uint32_t stage = 0; !clash && stage < wiring->stages; stage++)
-			used[way.hops[stage].link] = true;
-		if (clash)
-			run->dests[src] = OMEGA_SIM_SILENT;
+		for (uint32_t level = 1; level <= wiring->stages; level++)
+			clash |= used[walk.links[level]];
+		for (uint32_t level = 1; !clash && level <= wiring->stages; level++)
+			used[walk.links[level]] = true;
+		run->dests[src] = clash ? OMEGA_SIM_SILENT : dst;
 	}
 	run->sim.dests = SIM_ARRAY(run->dests, ports);
-	omega_wiring_free(wiring);
 }
 
 /* A second forward network, or a miswired mirror, would make these replies meet. */

@@ -9,6 +9,9 @@
 #define LOAD_TOLERANCE		0.002
 /* Of the delay expected. */
 #define DELAY_TOLERANCE		0.025
+/* The throughputs expected of these are those of plain models, which are good to this. */
+#define LANES_TOLERANCE		0.01
+#define DAMQ_TOLERANCE		0.004
 
 static void check_figure(const char *name, double value, double low, double high, double tolerance)
 {
@@ -140,6 +143,38 @@ TEST(single_buffers_fall_short_of_jenqs_estimate)
 	sim.buffer = 1;
 	sim.flags = OMEGA_SIM_INSTANT_CREDIT;
 	check_accepted(sim, 0.315, 0.325);
+}
+
+TEST(lanes_raise_the_throughput_of_the_same_storage)
+{
+	static const struct { uint32_t lanes, flits; double accepted; } cases[] = {
+		{ 1, 16, 0.317 }, { 2, 8, 0.478 }, { 4, 4, 0.628 }, { 8, 2, 0.744 },
+		{ 16, 1, 0.828 }, { 4, 8, 0.665 },
+	};
+	struct omega_sim sim = sim_request(OMEGA_SIM_WORMHOLE, 256, 2, 1);
+
+	sim.length = 20;
+	sim.warmup = 5000;
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+		sim.lanes = cases[i].lanes;
+		sim.buffer = cases[i].flits;
+		check_figure("accepted", from_billionths(run_embedded(sim).all.accepted),
+			     cases[i].accepted, cases[i].accepted, LANES_TOLERANCE);
+	}
+}
+
+TEST(damq_at_full_load)
+{
+	static const double accepted[] = { 0.499, 0.706, 0.845 };
+	struct omega_sim sim = sim_request(OMEGA_SIM_BUFFERED, 64, 4, 1);
+
+	sim.flags = OMEGA_SIM_DAMQ;
+	sim.cycles = 30000;
+	for (int i = 0; i < 3; i++) {
+		sim.buffer = 2 << i;
+		check_figure("accepted", from_billionths(run_embedded(sim).all.accepted),
+			     accepted[i], accepted[i], DAMQ_TOLERANCE);
+	}
 }
 
 TEST(latency_above_idle_matches_booksim)

@@ -253,7 +253,6 @@ TEST(cost_counts_the_switches_that_the_sources_can_reach)
 	for (int round = 0; round < 200; round++) {
 		struct omega_sim_result result, walked = {};
 		struct omega_sim *sim = &run.sim;
-		const struct omega_wiring *wiring;
 
 		random_any_network(&run);
 		sim->warmup = 0;
@@ -262,11 +261,9 @@ TEST(cost_counts_the_switches_that_the_sources_can_reach)
 		random_planes(&run);
 		result = run_embedded(*sim);
 
-		wiring = omega_wiring_new(&sim->network);
 		for (uint32_t plane = 0; plane < sim->planes; plane++)
-			walk_plane(wiring, sim->sources / sim->planes +
+			walk_plane(walk_network(&sim->network), sim->sources / sim->planes +
 				   (plane < sim->sources % sim->planes), &walked);
-		omega_wiring_free(wiring);
 		CHECK_EQ(result.switches, walked.switches);
 		CHECK_EQ(result.crosspoints, walked.crosspoints);
 		CHECK_EQ(result.buffer_slots,

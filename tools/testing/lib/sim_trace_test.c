@@ -177,24 +177,22 @@ TEST(a_line_ends_with_its_last_packet_and_is_delivered_if_all_are)
 }
 
 /* Marks the links of a packet that won its path in @cycle. None may be taken. */
-static void hold_path(const struct random_run *run, const struct omega_wiring *wiring,
-		      const struct omega_sim_packet *line,
+static void hold_path(const struct random_run *run, const struct omega_sim_packet *line,
 		      const struct omega_sim_delivery *delivery, uint64_t (*held)[RANDOM_MAX_LINKS])
 {
-	const uint32_t planes = run->sim.planes ?: 1, src = line->src / planes;
+	const struct omega_wiring *wiring = walk_network(&run->sim.network);
+	const uint32_t planes = run->sim.planes ?: 1;
+	const struct walk walk = walk_path(wiring, line->src / planes, delivery->path, line->dst);
 	const uint64_t end = line->cycle + delivery->latency;
-	struct omega_path way;
 
-	omega_wiring_follow(wiring, src, delivery->path, line->dst, &way);
 	for (uint64_t cycle = end - run->sim.length; cycle < end; cycle++) {
 		for (uint32_t level = 0; level <= wiring->stages; level++) {
-			const uint32_t link = level ? way.hops[level - 1].link : src;
 			/* A bit for each plane; all share the destination's link. */
 			const uint64_t bits = level < wiring->stages ? 1ULL << line->src % planes :
 								       ~0ULL;
 
-			CHECK(!(held[cycle][link] & bits));
-			held[cycle][link] |= bits;
+			CHECK(!(held[cycle][walk.links[level]] & bits));
+			held[cycle][walk.links[level]] |= bits;
 		}
 	}
 }
@@ -205,7 +203,6 @@ TEST(drop_and_retry_never_put_two_packets_on_a_link)
 	struct random_run run;
 
 	for (int i = 0; i < 400; i++) {
-		const struct omega_wiring *wiring;
 		struct omega_sim_result result;
 		uint64_t (*held)[RANDOM_MAX_LINKS];
 
@@ -218,13 +215,11 @@ TEST(drop_and_retry_never_put_two_packets_on_a_link)
 		check_summary(&result, &run, deliveries);
 		CHECK_EQ(i % 2 ? result.retries : result.dropped, 0);
 
-		wiring = omega_wiring_new(&run.sim.network);
 		held = calloc(result.cycles, sizeof(*held));
 		for (uint32_t line = 0; line < run.sim.trace.count; line++)
 			if (deliveries[line].fate == OMEGA_SIM_DELIVERED)
-				hold_path(&run, wiring, &run.trace[line], &deliveries[line], held);
+				hold_path(&run, &run.trace[line], &deliveries[line], held);
 		free(held);
-		omega_wiring_free(wiring);
 	}
 }
 

@@ -37,13 +37,25 @@ bool walk_is_healthy(const struct omega_wiring *wiring, const struct walk *walk,
 	return true;
 }
 
+/* NULL if there is no such network. */
+static const struct omega_wiring *find_wiring(const struct omega_network *network)
+{
+	static const struct omega_wiring *made[32][OMEGA_MAX_RADIX + 1][OMEGA_MAX_STAGES];
+	auto kept = &made[__builtin_ctz(network->ports)][network->radix][network->extra_stages];
+
+	*kept = *kept ?: omega_wiring_new(network);
+	return *kept;
+}
+
+const struct omega_wiring *walk_network(const struct omega_network *network)
+{
+	CHECK(find_wiring(network));
+	return find_wiring(network);
+}
+
 const struct omega_wiring *walk_wiring(uint32_t ports, uint32_t radix, uint32_t extra_stages)
 {
-	const struct omega_network network = { ports, radix, extra_stages, 0 };
-	const struct omega_wiring *wiring = omega_wiring_new(&network);
-
-	CHECK(wiring);
-	return wiring;
+	return walk_network(&(struct omega_network) { ports, radix, extra_stages, 0 });
 }
 
 const struct omega_wiring *walk_random_wiring(uint32_t port_bits, uint32_t paths)
@@ -54,11 +66,10 @@ const struct omega_wiring *walk_random_wiring(uint32_t port_bits, uint32_t paths
 			.radix = test_random_below(2) ? 2 : 2U << test_random_below(4),
 			.extra_stages = test_random_below(1 + test_random_below(9)),
 		};
-		const struct omega_wiring *wiring = omega_wiring_new(&network);
+		const struct omega_wiring *wiring = find_wiring(&network);
 
 		if (wiring && wiring->paths <= paths)
 			return wiring;
-		omega_wiring_free(wiring);
 	}
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * A naive model for the tests of the planner and of reach. It deals cards to
+ * A naive model of the paths through a network. It deals cards to
  * shuffle, and shares no arithmetic with the library.
  */
 #ifndef OMEGA_TESTING_WALK_H
@@ -19,6 +19,8 @@ struct walk walk_path(const struct omega_wiring *wiring, uint32_t src, uint32_t 
 bool walk_is_healthy(const struct omega_wiring *wiring, const struct walk *walk,
 		     const struct omega_fault *faults, uint32_t count);
 
+/* A wiring is made once, and lasts as long as the test. */
+const struct omega_wiring *walk_network(const struct omega_network *network);
 const struct omega_wiring *walk_wiring(uint32_t ports, uint32_t radix, uint32_t extra_stages);
 /* Any geometry of at most 2^@port_bits ports and @paths paths. */
 const struct omega_wiring *walk_random_wiring(uint32_t port_bits, uint32_t paths);

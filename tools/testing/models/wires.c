@@ -92,7 +92,6 @@ void wires_random(struct wires *wires, enum omega_topology topology)
 	for (uint32_t level = 0; level <= omega->stages; level++)
 		for (uint32_t line = 0; line < omega->network.ports; line++)
 			wires->ends[level][line] = wire_end(omega, topology, level, line);
-	omega_wiring_free(omega);
 }
 
 /* Returns how many paths lead from @line at @level to @dst, and fills in @walk from there on. */

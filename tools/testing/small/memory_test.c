@@ -121,7 +121,7 @@ static long take_fabrics(void)
 /* Fills the queues of a job's listeners until memory runs out. Returns the bytes in them. */
 static long take_messages(void)
 {
-	struct omega *sender = job_start(512, 0, 0);
+	struct omega *sender = job_start(512, 0);
 	long bytes = 0;
 
 	for (uint32_t port = 0; port < 512; port++) {
@@ -173,7 +173,7 @@ static void transfer(struct omega *sender, struct omega *listener)
 
 TEST(a_transfer_goes_on_however_many_fabrics_others_hold)
 {
-	struct omega *sender = job_session(), *listener = job_listener(2, 0);
+	struct omega *sender = job_session(), *listener = job_listener(2);
 	struct hog first;
 
 	transfer(sender, listener);
@@ -189,7 +189,7 @@ TEST(a_transfer_goes_on_however_many_fabrics_others_hold)
 
 TEST(a_transfer_goes_on_however_many_messages_another_leaves_unread)
 {
-	struct omega *sender = job_session(), *listener = job_listener(2, 0);
+	struct omega *sender = job_session(), *listener = job_listener(2);
 	const struct hog messages = hog(1000, take_messages);
 
 	CHECK_NEAR((double)messages.taken / module_bytes(), 0.7, 0.06);

@@ -13,7 +13,7 @@
 
 #include "all_to_all.h"
 
-#define PORTS	ALL_TO_ALL_PORTS
+#define PORTS	16
 
 struct node {
 	_Atomic uint64_t *calls;

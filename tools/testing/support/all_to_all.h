@@ -5,8 +5,6 @@
 
 #include <stdint.h>
 
-#define ALL_TO_ALL_PORTS	16
-
 struct all_to_all {
 	uint32_t mbps;
 	uint32_t length;	/* of a message, at least 4 bytes */
@@ -16,8 +14,8 @@ struct all_to_all {
 };
 
 /*
- * Runs a process for each port of a new fabric. Returns the system calls for a
- * message, sent and received. Exits if one is lost, repeated or out of order.
+ * Runs a process for each of the 16 ports of a new fabric. Returns the system calls
+ * for a message, sent and received. Exits if one is lost, repeated or out of order.
  */
 double all_to_all(const struct all_to_all *job);
 

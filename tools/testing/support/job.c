@@ -3,9 +3,9 @@
 
 static char largest[OMEGA_MAX_MESSAGE];
 
-struct omega *job_start(uint32_t ports, uint32_t extra_stages, uint32_t mbps)
+struct omega *job_start(uint32_t ports, uint32_t mbps)
 {
-	const struct omega_network network = { ports, 2, extra_stages, 0 };
+	const struct omega_network network = { .ports = ports, .radix = 2 };
 	struct omega *session = omega_create(NULL, &network, mbps);
 
 	CHECK(session);
@@ -21,11 +21,11 @@ struct omega *job_session(void)
 	return session;
 }
 
-struct omega *job_listener(uint32_t port, uint32_t flags)
+struct omega *job_listener(uint32_t port)
 {
 	struct omega *session = job_session();
 
-	CHECK_EQ(omega_listen(session, port, flags), 0);
+	CHECK_EQ(omega_listen(session, port, 0), 0);
 	return session;
 }
 

@@ -11,9 +11,9 @@
 #define JOB_QUEUE	4
 
 /* Makes a fabric of radix 2, which the sessions below then join. */
-struct omega *job_start(uint32_t ports, uint32_t extra_stages, uint32_t mbps);
+struct omega *job_start(uint32_t ports, uint32_t mbps);
 struct omega *job_session(void);
-struct omega *job_listener(uint32_t port, uint32_t flags);
+struct omega *job_listener(uint32_t port);
 /* Waits for a circuit, and returns its handle. */
 uint64_t job_claim(struct omega *session, uint32_t src, uint32_t dst);
 

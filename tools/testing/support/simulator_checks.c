@@ -54,19 +54,10 @@ void random_any_network(struct random_run *run)
 
 void random_faults(struct random_run *run)
 {
-	const struct omega_network *network = &run->sim.network;
-	const uint32_t count = from_to(1, RANDOM_MAX_FAULTS), stages = sim_stages(&run->sim);
+	const uint32_t count = from_to(1, RANDOM_MAX_FAULTS);
 
-	for (uint32_t i = 0; i < count; i++) {
-		struct omega_fault *fault = &run->faults[i];
-
-		fault->kind = one_in(2) ? OMEGA_FAULT_LINK : OMEGA_FAULT_SWITCH;
-		if (fault->kind == OMEGA_FAULT_LINK)
-			fault->index = test_random_below((stages + 1) * network->ports);
-		else
-			fault->index = test_random_below(stages) * network->ports +
-				       test_random_below(network->ports / network->radix);
-	}
+	for (uint32_t i = 0; i < count; i++)
+		run->faults[i] = walk_random_fault(walk_network(&run->sim.network));
 	run->sim.faults = SIM_ARRAY(run->faults, count);
 }
 

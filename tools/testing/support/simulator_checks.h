@@ -4,6 +4,7 @@
 #define OMEGA_TESTING_SIMULATOR_CHECKS_H
 
 #include "harness.h"
+#include "models/walk.h"
 #include "sim_call.h"
 
 #define RANDOM_MAX_PORTS	64
