@@ -21,10 +21,7 @@ static struct hold stages, gate;
 static const pthread_mutex_t *gate_mutex;
 
 /* The time for which another process has the CPU is no part of a hold. */
-static double now(void)
-{
-	return bench_clock(CLOCK_THREAD_CPUTIME_ID);
-}
+#define CLOCK	CLOCK_THREAD_CPUTIME_ID
 
 int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
@@ -33,7 +30,7 @@ int pthread_mutex_lock(pthread_mutex_t *mutex)
 	gate_mutex = gate_mutex ?: mutex;
 	hold = mutex == gate_mutex ? &gate : &stages;
 	if (!hold->depth++)
-		hold->since = now();
+		hold->since = bench_clock(CLOCK);
 	return 0;
 }
 
@@ -42,7 +39,7 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex)
 	struct hold *hold = mutex == gate_mutex ? &gate : &stages;
 
 	if (!--hold->depth)
-		hold->longest = fmax(hold->longest, now() - hold->since);
+		hold->longest = fmax(hold->longest, bench_clock(CLOCK) - hold->since);
 	return 0;
 }
 

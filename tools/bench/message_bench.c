@@ -69,7 +69,6 @@ static double seconds_a_round(const struct end *ends, const struct exchange *exc
 	int status;
 
 	pin(0);
-	fflush(stdout);
 	if (!bench_fork()) {
 		pin(cpus - 1);
 		for (unsigned int round = 0; round <= exchange->rounds; round++) {

@@ -50,7 +50,6 @@ static void measure(const char *name, const struct flow *flows, int count, uint3
 	pid_t children[2 * MOST];
 	int started = 0;
 
-	fflush(stdout);
 	for (int i = 0; i < count; i++) {
 		struct omega *session = bench_session(omega_open(NULL, OMEGA_ENGINE_KERNEL));
 

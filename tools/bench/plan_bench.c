@@ -84,7 +84,6 @@ static void bench_worst_case(const char *what, const char *pattern, double passe
 	int status;
 	pid_t child;
 
-	fflush(stdout);
 	child = bench_fork();
 	if (!child)
 		_exit(!plan_is_optimal(wiring, pattern, &seconds));
