@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Helpers for the tests of omegactl. The other sets of helpers load these.
+# Helpers for the shell tests. The other sets of helpers load these.
 
 bats_require_minimum_version 1.5.0
 

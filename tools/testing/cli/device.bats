@@ -39,8 +39,6 @@ omegactl() {
 }
 
 @test "a job that outgrows the kernel after its fabric is made goes on embedded, with its faults" {
-	local job words
-
 	for way in no-batch no-faults; do
 		for job in route 'route --all-or-none' draw; do
 			read -ra words <<<"$job --topology baseline --fault B1 5:1 2:3"
@@ -52,8 +50,6 @@ omegactl() {
 }
 
 @test "a bad name or a contradiction is refused before the device is opened" {
-	local name
-
 	way=denied
 	for name in '' -a ../omega 'a b' é "$(printf %032d 0)"; do
 		refused "--name|a fabric's name is 1 to 31" run --name="$name" -- true

@@ -74,8 +74,6 @@ list_refused() {
 }
 
 @test "a pass can be given back with its label" {
-	local line
-
 	line=$(omegactl plan 0:3 4:2 | grep '^Pass 2')
 	is "$(requests "$line") $(requests <<<"$line")" "${line#*: } ${line#*: }"
 }
@@ -159,8 +157,6 @@ list_refused() {
 }
 
 @test "a shift is binary where a port would be" {
-	local shift
-
 	for shift in 0010 0b10 2 18 -14; do
 		has "$(requests --ports 16 --pattern "shift:$shift")" '0:2 1:3 '
 	done
@@ -173,8 +169,6 @@ list_refused() {
 }
 
 @test "text output says when it read brackets as cycles" {
-	local command
-
 	for command in route plan draw; do
 		has "$(omegactl $command --ports 4 '(0,1)(2,3)')" 'Brackets were read as cycles'
 		[[ $(omegactl $command --ports 4 '[(0,1),(2,3)]') != *cycles* ]]
@@ -267,8 +261,6 @@ list_refused() {
 }
 
 @test "two rows given to --dests are a permutation in two-row notation" {
-	local rows
-
 	for rows in '0 1 2 3\n2 0 3 1\n' '0;1;2;3\r\n2;0;3;1' '(0 1 2 3)\n(2 0 3 1)' \
 		'[0 1 2 3; 2 0 3 1]' '[[0,1,2,3],[2,0,3,1]]'; do
 		printf '%b' "$rows" >list

@@ -16,8 +16,6 @@ load simulate
 }
 
 @test "each preset runs at full size, and is the same as typing its parameters" {
-	local name typed
-
 	for name in $(omegactl machines --json | jq -r '.machines[].name'); do
 		mapfile -t typed < <(omegactl machines "$name" --json |
 			jq -r '.machines[].parameters[] | "--\(.option)=\(.value)"')

@@ -24,8 +24,6 @@ completions() {
 }
 
 @test "the man page has every command and option, and no others" {
-	local command
-
 	is "$(sed -nE 's/^## ([a-z]+).*/\1/p' "$MAN_PAGE")" "$(commands)"
 	diff <(grep -oE -- '\*--[a-z-]+\*' "$MAN_PAGE" | tr -d '*' | sort -u) \
 		<(for command in $(commands); do options "$command"; done | sed 's/^--usage$/--version/' | sort -u)
@@ -33,8 +31,6 @@ completions() {
 }
 
 @test "the man page's examples that need no module run" {
-	local examples example
-
 	mapfile -t examples < <(grep '^omegactl .*--ports' "$MAN_PAGE")
 	((${#examples[@]} >= 3))
 	for example in "${examples[@]}"; do
@@ -43,8 +39,6 @@ completions() {
 }
 
 @test "completion offers every command and option" {
-	local command
-
 	is "$(completions '')" "$(commands)"
 	for command in $(commands); do
 		is "$(completions "$command" -- | sort -u)" "$(options "$command")"
@@ -56,8 +50,6 @@ completions() {
 }
 
 @test "every value that completion offers is accepted" {
-	local option value values
-
 	for option in --radix --machine --pattern --flow --queueing --credit-delay; do
 		values=$(completions sim "$option" '')
 		[[ $values ]]

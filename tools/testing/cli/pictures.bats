@@ -47,8 +47,6 @@ follow() {
 }
 
 @test "each line in the terminal leads to its destination" {
-	local network ports topology src
-
 	for network in '4 omega' '8 omega' '16 omega' '8 cube' '8 flip' '16 flip'; do
 		read -r ports topology <<<"$network"
 		COLUMNS=200 omegactl draw --ports "$ports" --topology "$topology" --pattern shift:3 \
@@ -79,8 +77,6 @@ follow() {
 }
 
 @test "no line of a drawing is wider than the screen" {
-	local options network
-
 	for options in '16' '32 --radix 4' '64' '64 --radix 8' '64 --extra-stages 5'; do
 		read -ra network <<<"$options"
 		COLUMNS=80 omegactl draw --ports "${network[@]}" --pattern neighbor | tail -n +2 >drawing
@@ -138,8 +134,6 @@ follow() {
 }
 
 @test "plan draws a panel for each pass" {
-	local colour
-
 	omegactl draw --ports 8 -o idle.svg
 	run -0 omegactl plan -o plan.svg 0:0 1:0 2:0
 	has "$output" '3 passes'

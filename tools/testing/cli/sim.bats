@@ -80,8 +80,6 @@ load simulate
 }
 
 @test "a permutation may be given in any notation" {
-	local expected
-
 	expected=$(repeatable sim --pattern bitrev | jq -c 'del(.options)')
 	printf '%s\n' 0:0 1:4 2:2 3:6 4:1 5:5 6:3 7:7 >requests
 	is "$(repeatable sim --dests 0,4,2,6,1,5,3,7 | jq -c 'del(.options)')" "$expected"
@@ -131,8 +129,6 @@ load simulate
 }
 
 @test "--columns cuts down a result or any table, in each format" {
-	local table
-
 	is "$(omegactl sim --load 1 --pattern identity --columns load,accepted --csv)" $'load,accepted\n1,1'
 	is "$(omegactl sim 1:2 --load 1 --ports 4 --per-port --columns received_load,seed --csv | xargs)" \
 		'port,received_load,seed 0,0,1 1,0,1 2,1,1 3,0,1'

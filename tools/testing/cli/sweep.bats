@@ -30,8 +30,6 @@ all_busy() {
 }
 
 @test "each row is what sim gives, in the order typed, whatever the jobs" {
-	local expected
-
 	expected=$(for cycles in 20000 50; do
 		for ports in 32 4; do
 			for flow in buffered drop; do
@@ -98,8 +96,6 @@ all_busy() {
 }
 
 @test "a merge notices a shard that is missing, repeated, cut short or from another sweep" {
-	local format shard
-
 	for format in --csv --json --columns=packets; do
 		for shard in 1 2 3 4; do
 			omegactl sweep --seed 1:6 --cycles 10 --per-stage $format --shard $shard/4 >$shard
@@ -139,8 +135,6 @@ all_busy() {
 }
 
 @test "a signal keeps the finished rows, even those behind an unfinished one" {
-	local signal pid status
-
 	for signal in INT TERM; do
 		# Points 2 and 4 would take hours, and the others take microseconds.
 		omegactl sweep --ports 64,128 --cycles 1,3e9 --load 1 --jobs 2 --json \

@@ -23,8 +23,6 @@ dests() {
 }
 
 @test "random settings come back from the plan of their cycles" {
-	local network topology settings stage row cycles
-
 	RANDOM=1
 	for topology in omega cube flip baseline delta butterfly; do
 		network=(--ports 32 --topology "$topology") settings=''
@@ -40,7 +38,6 @@ dests() {
 }
 
 @test "every pass of a plan survives the trip through --switches" {
-	local options network pass settings
 	# shellcheck disable=SC2016
 	local circuits='group_by(.request) | map(.[0].path as $path | .[] | [.src, .dst, $path])'
 
@@ -59,8 +56,6 @@ dests() {
 }
 
 @test "settings may be typed in several ways" {
-	local wanted typed
-
 	wanted=$(dests --switches 1000,1110,0001)
 	printf '# from the top\r\n1 0 0 0\r\n1 1 1 0\r\n\r\n0 0 0 1\r\n' >lines
 	echo 1000 1110 0001 >line

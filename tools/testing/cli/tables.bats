@@ -55,8 +55,6 @@ load input
 }
 
 @test "a column's name may be part of a longer one" {
-	local names
-
 	for names in dst_rank,src_rank 'Destination (memory),Source (CPU)' dstPort,srcPort \
 		'Destination port,Source port' DestRank,SourceRank dest-tile-idx,src-tile-idx \
 		pkt.dst,pkt.src DSTNODE,SRCNODE dstrank,srcrank CPUDest,CPUSource to_rank,from_rank \
@@ -93,8 +91,6 @@ load input
 }
 
 @test "a slip in the first row is no title" {
-	local row
-
 	for row in 'l 2' '1 x' 'O:3' '1 two' 'route 1:2' '1;2x' '1.2' NaN,2 '#N/A,2' '1,#N/A' '#REF! 2' \
 		'src=0 dst=3' 'cpu1 mem2' 'cpu1 -> mem2' 'from 0 to 3' 'src[0] dst[3]' 'src: 0, dst: 3' \
 		'from,0,to,3' 's=0 d=3' '0 3 first one' 'array([[0, 5],' NaN,NaN; do
@@ -145,8 +141,6 @@ load input
 }
 
 @test "random tables give their rows, however they are dressed" {
-	local seed
-
 	for seed in {1..60}; do
 		awk -v seed="$seed" -f "$BATS_TEST_DIRNAME/dress.awk" >file
 		is "$(requests --ports 64 -f file)" "$(<want)" || { cat file && return 1; }

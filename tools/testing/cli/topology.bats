@@ -29,8 +29,6 @@ load common
 
 # shellcheck disable=SC2016
 @test "faults are named in the wiring, and route, plan and info agree on them" {
-	local topology network requests cut
-
 	requests=$(echo {0..15}:{0..15})
 	for topology in cube flip baseline delta butterfly; do
 		network=(--ports 16 --topology "$topology" --fault 'B3,C2.1,in6,D1.1')
@@ -47,8 +45,6 @@ load common
 }
 
 @test "each pass of a plan is granted in its own wiring" {
-	local topology network pass
-
 	for topology in cube flip baseline delta butterfly; do
 		network=(--ports 32 --radix 4 --topology "$topology")
 		for pass in 1 2; do
@@ -84,8 +80,6 @@ load common
 }
 
 @test "as many permutations pass as info says" {
-	local topology a b c passed
-
 	for topology in omega baseline; do
 		passed=0
 		for a in 0 1 2 3; do for b in 0 1 2 3; do for c in 0 1 2 3; do

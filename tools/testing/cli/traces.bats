@@ -25,8 +25,6 @@ trace_gives() {
 }
 
 @test "a trace is read by its header" {
-	local header
-
 	for header in '# src dst start_time' src_tile_idx,dest_tile_idx,timestamp '% from to t' \
 		'Source,Destination,Time (cycles)' 'src dst time\nport port cycles' 'src,dst,starttime' \
 		'Source port Destination port Cycle'; do
@@ -66,8 +64,8 @@ trace_gives() {
 
 @test "a shuffled trace is sorted stably" {
 	awk 'BEGIN { srand(7); for (i = 0; i < 4000; i++)
-		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >file
-	is "$(packets)" "$(sort -sn -k 1,1 file | awk '{ print $1 "/" $2 ":" $3 }' | xargs)"
+		print int(rand() * 3) * 5000000 + int(rand() * 150), int(rand() * 8), int(rand() * 8) }' >rows
+	trace_gives "$(sort -sn -k 1,1 rows | awk '{ print $1 "/" $2 ":" $3 }' | xargs)" "$(<rows)"
 }
 
 @test "a bad trace is refused" {

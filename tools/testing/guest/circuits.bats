@@ -1,18 +1,16 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# info, stats, route, hold and fault on the shared fabric of 8 ports. Under
+# info, stats, route, draw, hold and fault on the shared fabric of 8 ports. Under
 # emulation bats takes seconds to start a test, so each does several things.
 # shellcheck disable=SC2154
 
 load jobs
 
 counter() {
-	echo "$(<"$SYS/$1")"
+	echo "$(<"/sys/class/omega/omega/$1")"
 }
 
 @test "routes are granted and blocked, and stats agrees with sysfs" {
-	local granted released
-
 	granted=$(counter statistics/granted) released=$(counter statistics/released)
 	run -0 omegactl route 1:2
 	has "$output" 'shared fabric (kernel)' 'tag 011' 'A2 straight' 'B3 crossed' 'C2 crossed'
@@ -27,8 +25,6 @@ counter() {
 }
 
 @test "hold runs its command without the device, waits, and can be killed" {
-	local waiter
-
 	# shellcheck disable=SC2016
 	run -7 omegactl hold 0:3 -- bash -c 'for fd in /proc/self/fd/*; do
 		[[ $fd -ef /dev/omega ]] && echo inherited; done; echo ran; exit 7'
@@ -42,7 +38,7 @@ counter() {
 
 	# A waiter holds nothing, survives a stop, and gets what kill -9 frees.
 	start hold 0:3
-	omegactl hold --wait 60 7:7 4:2 -- cat "$SYS/statistics/active" >active 3>&- &
+	omegactl hold --wait 60 7:7 4:2 -- cat /sys/class/omega/omega/statistics/active >active 3>&- &
 	waiter=$!
 	until [[ $(<"/proc/$waiter/stat") == *'(omegactl) S'* ]]; do sleep 0.05; done
 	kill -STOP "$waiter"
@@ -70,8 +66,6 @@ counter() {
 }
 
 @test "faults of overlapping commands are each their own" {
-	local first
-
 	start fault add B1 -- bash -c 'echo ready; exec sleep 600'
 	first=$started
 	start fault add B1 C4 -- bash -c 'echo ready; exec sleep 600'
@@ -97,8 +91,6 @@ counter() {
 }
 
 @test "stats and refusals name the process in the way, and waits are counted" {
-	local holder listener waiter waited spent
-
 	waited=$(counter statistics/waited) spent=$(counter statistics/wait_ns)
 	start hold 0:3
 	holder=$started
@@ -106,7 +98,7 @@ counter() {
 	listener=$started
 	start_program bash -c 'echo ready; exec omegactl hold --wait 600 7:7 4:2 -- true'
 	waiter=$started
-	eventually reads "$SYS/statistics/waited" $((waited + 1))
+	eventually reads /sys/class/omega/omega/statistics/waited $((waited + 1))
 
 	run -1 omegactl route 4:2 5:5 6:5
 	has "$output" "4:2 blocked at A1.0 by 0:3 (pid $holder, omegactl)" $'by 5:5\n'
@@ -129,9 +121,22 @@ counter() {
 	(($(counter statistics/wait_ns) > spent))
 }
 
+@test "draw shows the live fabric: others' circuits, a cut one, a fault and a refusal" {
+	run -1 omegactl hold 0:3 5:4+7 -- omegactl fault add C4.1 -- omegactl draw 4:2 1:0
+	has "$output" 'shared fabric' '━━ 0:3' '5:4+7 cut by a fault' '━━ 1:0' \
+		'4:2 blocked at A1.0 by 0:3' 'broken: C4.1'
+	is "$(grep -c 'from 5' <<<"$output")" 2
+	is "$(counter statistics/active)" 0
+}
+
+@test "hold takes a pass as plan prints it" {
+	omegactl plan --pattern bitrev --pass 2 >pass
+	run -0 omegactl hold -f pass -- cat /sys/class/omega/omega/statistics/active
+	is "$output" 4
+}
+
 @test "an ordinary user gets the kernel's answers, but not its device or faults" {
 	local requests=(--ports 16 --extra-stages 1 --fault 'B2.1,C3' --pattern uniform 3:1+9 '5^7' --json)
-	local kernel
 
 	run -1 omegactl route "${requests[@]}"
 	has "$output" '"engine":"kernel"' granted blocked

@@ -4,9 +4,6 @@
 
 load ../cli/common
 
-# shellcheck disable=SC2034
-SYS=/sys/class/omega/omega
-
 teardown() {
 	end_started
 	chmod 600 /dev/omega

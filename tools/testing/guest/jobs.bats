@@ -12,8 +12,6 @@ fabrics() {
 }
 
 @test "run gives its command a fabric, and its status and output back" {
-	local before
-
 	before=$(<$CLASS/omega/statistics/requests)
 	run -7 omegactl run --name ci --ports 64 --radix 4 --mbps 5 --fault A1 -- bash -c '
 		echo "$OMEGA_FABRIC" $(cd /sys/class/omega/ci && cat ports radix link_mbps)
@@ -34,8 +32,6 @@ fabrics() {
 }
 
 @test "--fabric and OMEGA_FABRIC choose the fabric, and a wrong name is never the default" {
-	local command
-
 	start run --name ci --ports 16 -- bash -c 'echo ready; exec sleep 600'
 	for command in info stats 'route 15:15' 'fault list' 'draw 15:15'; do
 		# shellcheck disable=SC2086
@@ -99,8 +95,6 @@ is_dead() {
 }
 
 @test "a killed command and all that it started are dead before its circuits are free" {
-	local how family keeper
-
 	for how in omegactl keeper group name; do
 		start_program setsid omegactl hold 0:3 -- bash -c "$FAMILY"
 		read -ra family <<<"$line"
@@ -122,8 +116,6 @@ is_dead() {
 }
 
 @test "a killed job leaves no process, fabric or file, and a killed fault is mended" {
-	local family
-
 	start run --name doomed -- bash -c \
 		"omegactl recv 2 >/dev/null & omegactl send -w 60 1:2 </dev/zero & $FAMILY"
 	read -ra family <<<"$line"
@@ -142,8 +134,6 @@ is_dead() {
 }
 
 @test "what a job leaves running ends with it, but what hold's command leaves does not" {
-	local pid
-
 	run -3 omegactl run -- bash -c 'omegactl recv 2 & echo $!; exit 3'
 	is_dead "$output"
 	is "$(fabrics)" omega

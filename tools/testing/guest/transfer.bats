@@ -5,6 +5,8 @@
 
 load jobs
 
+SYS=/sys/class/omega/omega
+
 setup_file() {
 	export data=$BATS_FILE_TMPDIR/data
 	head -c 1000000 /dev/urandom >"$data"
@@ -91,8 +93,6 @@ until_listening() {
 }
 
 @test "when either end is killed, the other fails and nothing stays held" {
-	local victim
-
 	for victim in sender receiver; do
 		behind receiver omegactl recv 2 >/dev/null
 		behind sender omegactl send -w 60 1:2 </dev/zero

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# run --hosts, exec and top, with the programs that people would use in them.
+# run --hosts, exec, top and draw, with the programs that people would use in them.
 # shellcheck disable=SC2016,SC2154
 
 load ../guest/jobs
@@ -144,6 +144,32 @@ at_least() {
 		eventually at_least .max_lag_ns 50000000
 	EOF
 	has "$output" 'could not keep up' 'ms behind the clock' 'would hold'
+}
+
+# Four sources' lines, a link from each switch of stage A, two from B, and the one into the port.
+tree_shows() {
+	omegactl draw >drawing
+	omegactl draw -o tree.svg >/dev/null
+	[[ $(grep -o '[▆▇█]' drawing | wc -l) == 11 &&
+		$(grep -cE 'stroke-width[:=]"?(3\.[3-9]|4\.)' tree.svg) == 11 ]]
+}
+
+@test "draw shades the tree behind a hot host, and no queue of an idle fabric" {
+	export LC_ALL=C.UTF-8
+	export -f tree_shows
+	inside --hosts all --mbps 1 <<-'EOF'
+		is "$(omegactl draw | grep '[▁▂▃▄▅▆▇█]')" "▁▄█ Mean cells in a link's queue: up to 4"
+		for port in 4 5 6 7; do
+			omegactl exec $port -- ping -qnf -l 20 -s 1400 -c 2000 -w 90 port0 >/dev/null &
+		done
+		eventually tree_shows || { cat drawing && false; }
+		grep -q '^0 000 .*├[▆▇█]─ 000 0$' drawing
+	EOF
+}
+
+@test "draw shades nothing where there are no queues" {
+	run -0 omegactl run --hosts 2 --flow retry -- omegactl draw
+	[[ $output == *C4* && $output != *Mean* ]]
 }
 
 @test "kill -9 of run under load leaves nothing, and the module unloads" {

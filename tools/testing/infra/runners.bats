@@ -3,12 +3,9 @@
 # The test machinery notices failures.
 # shellcheck disable=SC2016
 
-bats_require_minimum_version 1.5.0
+load ../cli/common
 
-setup() {
-	TESTING=$BATS_TEST_DIRNAME/..
-	cd "$BATS_TEST_TMPDIR" || return
-}
+TESTING=$BATS_TEST_DIRNAME/..
 
 # page LINE...: of one console block
 page() {
@@ -40,8 +37,6 @@ page() {
 }
 
 @test "a program that runs nothing, stops early or exits badly is a failure" {
-	local body
-
 	for body in true 'echo 1..2; echo ok 1' 'echo 1..1; echo ok 1; exit 3'; do
 		printf '#!/bin/sh\n%s\n' "$body" >program
 		chmod +x program
@@ -63,8 +58,6 @@ page() {
 }
 
 @test "a page with wrong, missing or extra output fails" {
-	local wrong
-
 	for wrong in $'1\n3' 1 $'1\n2\n3' $'...\n1' ''; do
 		page '$ seq 2' "$wrong"
 		run -1 "$TESTING/support/doc-commands" page.md

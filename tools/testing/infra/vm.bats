@@ -3,13 +3,10 @@
 # omega-vm passes a command's streams and status through, and reports trouble.
 # shellcheck disable=SC2016,SC2154
 
-bats_require_minimum_version 1.5.0
+load ../cli/common
 
-setup() {
-	VM=$BATS_TEST_DIRNAME/../../omega-vm
-	KERNEL_DIR=${VM%/*}/vm/kernel-dir
-	cd "$BATS_TEST_TMPDIR" || return
-}
+VM=$BATS_TEST_DIRNAME/../../omega-vm
+KERNEL_DIR=${VM%/*}/vm/kernel-dir
 
 vm() {
 	"$VM" --kernel uml "$@"
@@ -84,8 +81,6 @@ check_streams() {
 }
 
 @test "a directory is booted if it is a kernel's tree, and refused with the reason if not" {
-	local entry
-
 	entry=$("$KERNEL_DIR" uml)
 	run -0 "$VM" --kernel "$entry/build" -- sh -c 'test -c /dev/omega && uname -r'
 	[[ ${lines[-1]} == "$(<"$entry/release")" ]]
@@ -103,8 +98,6 @@ check_streams() {
 }
 
 @test "a guest that runs another kernel than its headers' fails the run" {
-	local entry real
-
 	real=$("$KERNEL_DIR" uml)
 	entry=cache/${real##*/}
 	mkdir -p "$entry/lib/modules"

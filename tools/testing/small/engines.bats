@@ -6,8 +6,6 @@
 load ../guest/jobs
 
 @test "a job too large for the kernel is embedded, unless the kernel was asked for" {
-	local job result
-
 	# The fabric fits, but not a snapshot as well.
 	has "$(omegactl draw --ports 65536 --fault in1 1:2 || true)" '(embedded)' 'in1 is broken'
 
