@@ -4,7 +4,6 @@
  * command. The guest's unload, which checks the module's budget, and its leak
  * scan complete these tests.
  */
-#include <fcntl.h>
 #include <net/if.h>
 
 #include "random_call.h"
@@ -220,13 +219,12 @@ TEST(a_batch_leaves_no_circuit_that_the_caller_was_not_told_of)
 }
 
 static char data[5000], got[5000];
-static int listener;
 
 static void after_send(const void *argument, int err)
 {
 	const struct omega_send *send = argument;
 
-	CHECK_EQ(read(listener, got, sizeof(got)), err ? -1 : (ssize_t)send->length);
+	CHECK_EQ(read(fd, got, sizeof(got)), err ? -1 : (ssize_t)send->length);
 }
 
 static void after_receive(const void *, int err)
@@ -249,7 +247,6 @@ TEST(a_message_is_sent_whole_or_not_at_all_and_is_not_lost)
 
 	memset(data, 'x', sizeof(data));
 	fd = open_shared();
-	listener = fd;
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_CREATE, ARG(create, .network = { 8, 2, 0, 0 })), 0);
 	CHECK_EQ(ioctl(fd, OMEGA_IOC_LISTEN, ARG(listen, .port = 2)), 0);
 	fcntl(fd, F_SETFL, O_NONBLOCK);

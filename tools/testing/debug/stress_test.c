@@ -4,14 +4,12 @@
  * them, and are killed at random, for SOAK_STRESS_SECONDS. Half are an ordinary user's.
  * The guest then unloads the module and scans for leaks.
  */
-#include <fcntl.h>
 #include <glob.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "churn.h"
 #include "random_call.h"

@@ -15,7 +15,7 @@ static pid_t flood(uint32_t src, uint32_t dst, uint32_t length, uint32_t tag)
 	if (child)
 		return child;
 	closefrom(3);
-	session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
+	session = job_session();
 	for (uint32_t words[2] = { tag, 0 };; words[1]++) {
 		memcpy(data, words, sizeof(words));
 		while (omega_deliver(session, &REQUEST(src, dst), 1, data, length, 0))

@@ -21,34 +21,27 @@ struct state {
 	struct omega_link_state links[4 * 8];
 };
 
-static struct state before;
-static int watcher;
-
 static void look(struct state *state)
 {
+	static int watcher;
+
+	watcher = watcher ?: open_shared();
 	state->snapshot = *ARG(snapshot, .links = (uintptr_t)state->links);
 	CHECK_EQ(ioctl(watcher, OMEGA_IOC_SNAPSHOT, &state->snapshot), 0);
 	state->snapshot.links = 0;
 }
 
-static void watch(void)
-{
-	watcher = open_shared();
-	look(&before);
-}
-
-static void check_unchanged(void)
-{
-	struct state now;
-
-	look(&now);
-	CHECK(!memcmp(&now, &before, sizeof(now)));
-}
-
-#define REFUSED(fd, command, argument, error) ({				\
-	CHECK_ERRNO(ioctl(fd, OMEGA_IOC_##command, argument), error);		\
-	check_unchanged();							\
+/* @call fails with @error, and leaves the shared fabric as it was. */
+#define FAILS(call, error) ({					\
+	struct state before, after;				\
+								\
+	look(&before);						\
+	CHECK_ERRNO(call, error);				\
+	look(&after);						\
+	CHECK(!memcmp(&after, &before, sizeof(after)));		\
 })
+
+#define REFUSED(fd, command, argument, error) FAILS(ioctl(fd, OMEGA_IOC_##command, argument), error)
 
 TEST(unknown_ioctls)
 {
@@ -63,30 +56,28 @@ TEST(every_command_checks_size_flags_and_pointer)
 {
 	const int fd = open_shared();
 
-	watch();
 	for (size_t i = 0; i < ARRAY_LENGTH(commands); i++) {
 		const uint32_t size = _IOC_SIZE(commands[i]);
 		uint32_t *words = edge_memory(size + 8, PROT_READ | PROT_WRITE);
 
-		CHECK_ERRNO(ioctl(fd, commands[i], NULL), EFAULT);
-		CHECK_ERRNO(ioctl(fd, commands[i], words), EINVAL);
+		FAILS(ioctl(fd, commands[i], NULL), EFAULT);
+		FAILS(ioctl(fd, commands[i], words), EINVAL);
 		words[0] = (commands[i] == OMEGA_IOC_SIMULATE ? FIRST_SIM_SIZE : size) - 1;
-		CHECK_ERRNO(ioctl(fd, commands[i], words), EINVAL);
+		FAILS(ioctl(fd, commands[i], words), EINVAL);
 		words[0] = size + 16;
-		CHECK_ERRNO(ioctl(fd, commands[i], words), EFAULT);
+		FAILS(ioctl(fd, commands[i], words), EFAULT);
 		words[0] = UINT32_MAX;
-		CHECK_ERRNO(ioctl(fd, commands[i], words), E2BIG);
+		FAILS(ioctl(fd, commands[i], words), E2BIG);
 
 		words[0] = size + 8;
 		words[size / 4 + 1] = 1;
-		CHECK_ERRNO(ioctl(fd, commands[i], words), E2BIG);
+		FAILS(ioctl(fd, commands[i], words), E2BIG);
 
 		words[0] = size;
 		words[1] = 1U << 31;
 		if (commands[i] == OMEGA_IOC_SIMULATE)
 			((struct omega_sim *)words)->network = eight;
-		CHECK_ERRNO(ioctl(fd, commands[i], words), EINVAL);
-		check_unchanged();
+		FAILS(ioctl(fd, commands[i], words), EINVAL);
 	}
 }
 
@@ -124,16 +115,14 @@ TEST(bad_requests_alone_and_late_in_a_batch)
 	static struct omega_answer answers[1000];
 	const int fd = open_shared();
 
-	watch();
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		REFUSED(fd, CONNECT, ARG(connect, .request = cases[i].request), cases[i].error);
 		requests[999] = cases[i].request;
-		CHECK_ERRNO(ask_batch(fd, 0, requests, 1000, answers), cases[i].error);
-		CHECK_ERRNO(ask_batch(fd, 0, requests + 999, 1, answers), cases[i].error);
-		check_unchanged();
+		FAILS(ask_batch(fd, 0, requests, 1000, answers), cases[i].error);
+		FAILS(ask_batch(fd, 0, requests + 999, 1, answers), cases[i].error);
 	}
 	requests[0].flags = OMEGA_REQUEST_NEW_PASS;
-	CHECK_ERRNO(ask_batch(fd, OMEGA_BATCH_ALL_OR_NONE, requests, 1, answers), EINVAL);
+	FAILS(ask_batch(fd, OMEGA_BATCH_ALL_OR_NONE, requests, 1, answers), EINVAL);
 	REFUSED(fd, CONNECT, ARG(connect, .request = requests[0]), EINVAL);
 	REFUSED(fd, CONNECT_BATCH, ARG(connect_batch, .timeout_ns = 1), EINVAL);
 }
@@ -146,10 +135,9 @@ TEST(bad_pointers)
 							 PROT_READ | PROT_WRITE);
 	const int fd = open_shared();
 
-	watch();
-	CHECK_ERRNO(ask_batch(fd, 0, (void *)BAD_POINTER, 1, short_answers), EFAULT);
-	CHECK_ERRNO(ask_batch(fd, 0, requests, 1000, short_answers), EFAULT);
-	CHECK_ERRNO(ask_batch(fd, 0, requests, 1, edge_memory(32, PROT_READ)), EFAULT);
+	FAILS(ask_batch(fd, 0, (void *)BAD_POINTER, 1, short_answers), EFAULT);
+	FAILS(ask_batch(fd, 0, requests, 1000, short_answers), EFAULT);
+	FAILS(ask_batch(fd, 0, requests, 1, edge_memory(32, PROT_READ)), EFAULT);
 	REFUSED(fd, RELEASE_BATCH, ARG(release_batch, .count = 1, .handles = BAD_POINTER), EFAULT);
 	REFUSED(fd, SNAPSHOT, ARG(snapshot, .stages = BAD_POINTER), EFAULT);
 	REFUSED(fd, SNAPSHOT, ARG(snapshot, .circuits = BAD_POINTER), EFAULT);
@@ -171,7 +159,6 @@ TEST(handles_of_others_and_of_the_past)
 	CHECK(hold(fd, 1, 2) != old);
 	theirs = hold(other, 0, 0);
 
-	watch();
 	REFUSED(fd, RELEASE, ARG(release, .handle = old), ENOENT);
 	REFUSED(fd, RELEASE, ARG(release, .handle = theirs), ENOENT);
 	REFUSED(fd, RELEASE, ARG(release, .handle = 0), ENOENT);
@@ -184,7 +171,6 @@ TEST(padding_and_geometry)
 {
 	const int fd = open_shared();
 
-	watch();
 	REFUSED(fd, PRIVATE, ARG(private, .network = { 8, 2, 0, 1 }), EINVAL);
 	REFUSED(fd, PRIVATE, ARG(private, .network = { 12, 2, 0, 0 }), EDOM);
 	REFUSED(fd, PRIVATE, ARG(private, .network = { 8, 16, 0, 0 }), EDOM);
@@ -204,7 +190,6 @@ TEST(one_bad_fault_spoils_the_list)
 	};
 	const int fd = open_shared();
 
-	watch();
 	for (size_t i = 0; i < ARRAY_LENGTH(bad); i++) {
 		const struct omega_fault list[] = { { OMEGA_FAULT_LINK, 9 }, bad[i] };
 
@@ -222,21 +207,18 @@ TEST(limits)
 	const int fd = open_shared(), wide = open_private(512, 2, 8);
 	const uint32_t most = OMEGA_MAX_SET_PATHS / 256;
 
-	watch();
 	REFUSED(fd, CONNECT_BATCH, ARG(connect_batch, .count = OMEGA_MAX_BATCH + 1), E2BIG);
 	REFUSED(fd, RELEASE_BATCH, ARG(release_batch, .count = OMEGA_MAX_BATCH + 1), E2BIG);
 	REFUSED(fd, SET_FAULTS, ARG(faults, .count = OMEGA_MAX_FAULTS + 1), E2BIG);
 	REFUSED(fd, SEND, ARG(send, .length = OMEGA_MAX_MESSAGE + 1), E2BIG);
 
-	CHECK_ERRNO(ask_batch(fd, OMEGA_BATCH_ALL_OR_NONE, requests, OMEGA_MAX_SET + 1, answers),
-		    E2BIG);
-	CHECK_ERRNO(ask_batch(wide, OMEGA_BATCH_ALL_OR_NONE, requests, most + 1, answers), E2BIG);
+	FAILS(ask_batch(fd, OMEGA_BATCH_ALL_OR_NONE, requests, OMEGA_MAX_SET + 1, answers), E2BIG);
+	FAILS(ask_batch(wide, OMEGA_BATCH_ALL_OR_NONE, requests, most + 1, answers), E2BIG);
 	CHECK_EQ(ask_batch(wide, OMEGA_BATCH_ALL_OR_NONE, requests, most, answers), 0);
 
 	for (uint32_t i = 1; i <= OMEGA_MAX_SET; i++)
 		requests[i] = BRANCH(0, 1);
-	CHECK_ERRNO(ask_batch(fd, 0, requests, OMEGA_MAX_SET + 1, answers), E2BIG);
-	check_unchanged();
+	FAILS(ask_batch(fd, 0, requests, OMEGA_MAX_SET + 1, answers), E2BIG);
 }
 
 TEST(the_shared_fabric_needs_privilege_to_change)
@@ -244,13 +226,12 @@ TEST(the_shared_fabric_needs_privilege_to_change)
 	const int shared = open_shared(), private = open_private(8, 2, 0);
 	const struct omega_fault fault = { OMEGA_FAULT_LINK, 9 };
 
-	watch();
 	/* The files under /sys stay root's to open; the capabilities go. */
 	CHECK_EQ(seteuid(65534), 0);
 	setfsuid(0);
 	REFUSED(shared, SET_FAULTS, ARG(faults, .count = 1, .faults = (uintptr_t)&fault), EPERM);
 	REFUSED(shared, SET_FAULTS, ARG(faults, .flags = OMEGA_FAULTS_REPLACE), EPERM);
-	CHECK_ERRNO(sysfs_write("link_mbps", "1"), EPERM);
+	FAILS(sysfs_write("link_mbps", "1"), EPERM);
 	CHECK_EQ(ioctl(shared, OMEGA_IOC_GET_FAULTS, ARG(faults)), 0);
 	set_link(private, 9, true);
 }

@@ -3,7 +3,6 @@
  * What an event loop needs. epoll looks again only at a file that has woken it,
  * so an event that it gives shows the wake-up as well as the state.
  */
-#include <fcntl.h>
 #include <sys/epoll.h>
 
 #include "all_to_all.h"
@@ -55,15 +54,13 @@ static uint64_t stall(struct omega *session, uint32_t src, uint32_t dst)
 	return handle;
 }
 
-static int ask_polled(struct omega *session, struct omega_request request,
-		      struct omega_answer *answer)
+/* Returns the answer's status, or -1. */
+static int ask_polled(struct omega *session, struct omega_request request)
 {
 	struct omega_connect *connect = ARG(connect, .flags = OMEGA_CONNECT_POLL,
 					    .request = request);
-	const int result = omega_call(session, OMEGA_IOC_CONNECT, connect);
 
-	*answer = connect->answer;
-	return result;
+	return omega_call(session, OMEGA_IOC_CONNECT, connect) ?: (int)connect->answer.status;
 }
 
 TEST(poll_wakes_when_either_of_two_full_circuits_drains)
@@ -166,39 +163,35 @@ TEST(poll_says_when_a_blocked_connect_is_answered)
 {
 	struct omega *holder = job_start(8, 0), *asker = job_session();
 	const uint64_t handle = hold(omega_fd(holder), 0, 3);
-	struct omega_answer answer;
 	int epoll;
 
-	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2), &answer), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2)), EAGAIN);
 	epoll = watch(asker, EPOLLOUT);
 	release(omega_fd(holder), hold(omega_fd(holder), 7, 7));
 	CHECK_EQ(events_within(epoll, 0), 0);
-	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2), &answer), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2)), EAGAIN);
 
 	/* The grant is made by the release, so no newcomer gets in between. */
 	release(omega_fd(holder), handle);
 	CHECK_EQ(events_within(epoll, 0), EPOLLOUT);
 	CHECK_EQ(ask(omega_fd(holder), REQUEST(0, 3)).status, OMEGA_BLOCKED);
-	CHECK_EQ(ask_polled(asker, REQUEST(4, 2), &answer), 0);
-	CHECK_EQ(answer.status, OMEGA_GRANTED);
+	CHECK_EQ(ask_polled(asker, REQUEST(4, 2)), OMEGA_GRANTED);
 
-	CHECK_ERRNO(ask_polled(holder, REQUEST(0, 3), &answer), EAGAIN);
+	CHECK_ERRNO(ask_polled(holder, REQUEST(0, 3)), EAGAIN);
 	epoll = watch(holder, EPOLLOUT);
 	set_link(omega_fd(asker), 0, true);
 	CHECK_EQ(events_within(epoll, 0), EPOLLOUT);
-	CHECK_EQ(ask_polled(holder, REQUEST(0, 3), &answer), 0);
-	CHECK_EQ(answer.status, OMEGA_UNREACHABLE);
+	CHECK_EQ(ask_polled(holder, REQUEST(0, 3)), OMEGA_UNREACHABLE);
 }
 
 TEST(a_polled_request_can_be_replaced_or_given_up)
 {
 	struct omega *holder = job_start(8, 0), *asker = job_session();
-	struct omega_answer answer;
 
 	hold(omega_fd(holder), 0, 3);
-	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2), &answer), EAGAIN);
-	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 3), &answer), EAGAIN);
-	CHECK_ERRNO(ask_polled(asker, REQUEST(5, 3), &answer), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2)), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 3)), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(5, 3)), EAGAIN);
 	CHECK_EQ(job_waiting(holder, OMEGA_NONE), 2);
 	hold(omega_fd(asker), 4, 4);
 	CHECK_EQ(job_waiting(holder, OMEGA_NONE), 1);
@@ -206,7 +199,7 @@ TEST(a_polled_request_can_be_replaced_or_given_up)
 	CHECK_EQ(job_waiting(holder, OMEGA_NONE), 0);
 
 	/* A grant that was never fetched goes with its file. */
-	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2), &answer), EAGAIN);
+	CHECK_ERRNO(ask_polled(asker, REQUEST(4, 2)), EAGAIN);
 	CHECK_EQ(omega_release_all(holder), 0);
 	omega_close(asker);
 	CHECK_EQ(counters_of(omega_fd(holder)).active, 0);

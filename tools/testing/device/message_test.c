@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What a message promises: whole, in order, bounded, paced and accounted for. */
-#include <fcntl.h>
 #include <poll.h>
 
 #include "job.h"

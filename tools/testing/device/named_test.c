@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Named fabrics, faults that belong to a file, and who is behind what. */
-#include <fcntl.h>
 #include <sched.h>
 
 #include <libomega.h>

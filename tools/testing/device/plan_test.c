@@ -8,40 +8,37 @@
 
 #define MAX_PORTS 1024
 
-struct rig {
-	struct omega *session;
-	const struct omega_wiring *wiring;
-	struct omega_fault faults[4];
-	uint32_t fault_count;
-};
-
 static struct omega_request requests[MAX_PORTS];
 static struct omega_answer answers[MAX_PORTS];
+static struct omega_fault faults[4];
+static uint32_t fault_count;
+static const struct omega_wiring *wiring;
+static struct omega *session;
 
-static struct rig rig_open(uint32_t ports, uint32_t radix, uint32_t extra_stages)
+/* It takes the place of the last one. */
+static void open_fabric(uint32_t ports, uint32_t radix, uint32_t extra_stages)
 {
-	struct rig rig = { .wiring = walk_wiring(ports, radix, extra_stages) };
-
-	rig.session = omega_open(&rig.wiring->network, OMEGA_ENGINE_KERNEL);
-	CHECK(rig.session);
-	return rig;
+	omega_close(session);
+	wiring = walk_wiring(ports, radix, extra_stages);
+	session = omega_open(&wiring->network, OMEGA_ENGINE_KERNEL);
+	CHECK(session);
+	fault_count = 0;
 }
 
-static void rig_break(struct rig *rig, uint32_t kind, uint32_t index)
+static void add_fault(uint32_t kind, uint32_t index)
 {
-	rig->faults[rig->fault_count++] = (struct omega_fault) { kind, index };
-	CHECK_EQ(omega_set_faults(rig->session, OMEGA_FAULTS_REPLACE, rig->faults,
-				  rig->fault_count), 0);
+	faults[fault_count++] = (struct omega_fault) { kind, index };
+	CHECK_EQ(omega_set_faults(session, OMEGA_FAULTS_REPLACE, faults, fault_count), 0);
 }
 
-static void check_settings(const struct rig *rig, const struct omega_pass *pass)
+static void check_settings(const struct omega_pass *pass)
 {
-	struct omega_link_state *links = calloc(rig->wiring->links, sizeof(*links));
+	struct omega_link_state *links = calloc(wiring->links, sizeof(*links));
 	uint32_t count, held = 0;
-	struct omega_hop *hops = omega_pass_settings(rig->wiring, pass, &count);
+	struct omega_hop *hops = omega_pass_settings(wiring, pass, &count);
 
-	CHECK_EQ(omega_snapshot(rig->session, NULL, NULL, NULL, links), 0);
-	for (uint32_t link = rig->wiring->network.ports; link < rig->wiring->links; link++)
+	CHECK_EQ(omega_snapshot(session, NULL, NULL, NULL, links), 0);
+	for (uint32_t link = wiring->network.ports; link < wiring->links; link++)
 		held += links[link].holder != OMEGA_NONE;
 	CHECK_EQ(count, held);
 	for (uint32_t i = 0; i < count; i++) {
@@ -53,27 +50,26 @@ static void check_settings(const struct rig *rig, const struct omega_pass *pass)
 }
 
 /* Plans the first @count requests, claims each pass, and returns how many there are. */
-static uint32_t claim_plan(const struct rig *rig, uint32_t count, uint32_t flags)
+static uint32_t claim_plan(uint32_t count, uint32_t flags)
 {
-	const struct omega_plan *plan = omega_plan_new(rig->wiring, requests, count, rig->faults,
-						       rig->fault_count, flags);
+	const struct omega_plan *plan = omega_plan_new(wiring, requests, count, faults,
+						       fault_count, flags);
 	uint32_t passes;
 
 	CHECK(plan);
 	for (const struct omega_pass *pass = plan->schedule; pass < plan->schedule + plan->passes;
 	     pass++) {
-		CHECK_EQ(omega_connect_set(rig->session, pass->requests, pass->count, 0, answers),
-			 0);
+		CHECK_EQ(omega_connect_set(session, pass->requests, pass->count, 0, answers), 0);
 		for (uint32_t i = 0; i < pass->count; i++)
 			CHECK_EQ(answers[i].status, OMEGA_GRANTED);
-		check_settings(rig, pass);
-		CHECK_EQ(omega_release_all(rig->session), 0);
+		check_settings(pass);
+		CHECK_EQ(omega_release_all(session), 0);
 		count -= pass->count;
 	}
 
 	CHECK_EQ(plan->unreachable.count, count);
 	if (count)
-		CHECK_EQ(omega_connect_batch(rig->session, plan->unreachable.requests, count,
+		CHECK_EQ(omega_connect_batch(session, plan->unreachable.requests, count,
 					     answers), 0);
 	for (uint32_t i = 0; i < count; i++)
 		CHECK_EQ(answers[i].status, OMEGA_UNREACHABLE);
@@ -82,21 +78,21 @@ static uint32_t claim_plan(const struct rig *rig, uint32_t count, uint32_t flags
 	return passes;
 }
 
-static uint32_t claim_dests(const struct rig *rig, const uint32_t *dests, uint32_t flags)
+static uint32_t claim_dests(const uint32_t *dests, uint32_t flags)
 {
-	const uint32_t ports = rig->wiring->network.ports;
+	const uint32_t ports = wiring->network.ports;
 
 	for (uint32_t src = 0; src < ports; src++)
 		requests[src] = (struct omega_request) { .src = src, .dst = dests[src] };
-	return claim_plan(rig, ports, flags);
+	return claim_plan(ports, flags);
 }
 
-static uint32_t claim_pattern(const struct rig *rig, const char *name, uint32_t flags)
+static uint32_t claim_pattern(const char *name, uint32_t flags)
 {
 	static uint32_t dests[MAX_PORTS];
 
-	CHECK_EQ(omega_pattern(name, rig->wiring->network.ports, test_random(), dests), 0);
-	return claim_dests(rig, dests, flags);
+	CHECK_EQ(omega_pattern(name, wiring->network.ports, test_random(), dests), 0);
+	return claim_dests(dests, flags);
 }
 
 TEST(known_plans_are_granted)
@@ -107,21 +103,19 @@ TEST(known_plans_are_granted)
 	static const uint32_t bit_reversal[] = { 2, 4, 4, 8, 8 };
 
 	for (uint32_t i = 0; i < 5; i++) {
-		struct rig rig = rig_open(8 << i, 2, 0);
-
-		CHECK_EQ(claim_pattern(&rig, "bitrev", 0), bit_reversal[i]);
-		CHECK_EQ(claim_pattern(&rig, "shuffle", 0), 2);
-		CHECK_EQ(claim_pattern(&rig, "shift:5", 0), 1);
+		open_fabric(8 << i, 2, 0);
+		CHECK_EQ(claim_pattern("bitrev", 0), bit_reversal[i]);
+		CHECK_EQ(claim_pattern("shuffle", 0), 2);
+		CHECK_EQ(claim_pattern("shift:5", 0), 1);
 		if (i == 0)
-			CHECK(claim_dests(&rig, one, 0) == 1 && claim_dests(&rig, two, 0) == 2);
+			CHECK(claim_dests(one, 0) == 1 && claim_dests(two, 0) == 2);
 		if (i == 1)
-			CHECK_EQ(claim_dests(&rig, three, 0), 3);
-		omega_close(rig.session);
+			CHECK_EQ(claim_dests(three, 0), 3);
 	}
 }
 
 /* Multicasts to neighbouring ports, some with a named path and some as XOR tags. */
-static uint32_t mix_requests(const struct omega_wiring *wiring)
+static uint32_t mix_requests(void)
 {
 	const uint32_t ports = wiring->network.ports;
 	uint32_t count = 0;
@@ -151,34 +145,30 @@ TEST(random_plans_are_granted)
 	};
 
 	for (uint32_t i = 0; i < ARRAY_LENGTH(networks); i++) {
-		struct rig rig = rig_open(networks[i][0], networks[i][1], networks[i][2]);
-
+		open_fabric(networks[i][0], networks[i][1], networks[i][2]);
 		for (uint32_t round = 0; round < 3; round++) {
 			const uint32_t flags = round == 1 ? OMEGA_PLAN_CROSSTALK_FREE : 0;
 
-			claim_pattern(&rig, "randperm", flags);
+			claim_pattern("randperm", flags);
 			if (networks[i][0] < MAX_PORTS)
-				claim_plan(&rig, mix_requests(rig.wiring), flags);
-			rig_break(&rig, OMEGA_FAULT_LINK, test_random_below(rig.wiring->links));
+				claim_plan(mix_requests(), flags);
+			add_fault(OMEGA_FAULT_LINK, test_random_below(wiring->links));
 		}
-		omega_close(rig.session);
 	}
 }
 
 TEST(b1_1_cuts_the_even_sources_from_2_and_3)
 {
-	struct rig rig = rig_open(8, 2, 0);
-
-	rig_break(&rig, OMEGA_FAULT_LINK, 2 * 8 + 1);
+	open_fabric(8, 2, 0);
+	add_fault(OMEGA_FAULT_LINK, 2 * 8 + 1);
 	for (uint32_t pair = 0; pair < 64; pair++) {
 		const struct omega_request request = { .src = pair / 8, .dst = pair % 8 };
 		const bool lost = request.src % 2 == 0 && (request.dst == 2 || request.dst == 3);
 
-		CHECK_EQ(omega_connect(rig.session, &request, 0, answers), 0);
+		CHECK_EQ(omega_connect(session, &request, 0, answers), 0);
 		CHECK_EQ(answers->status, lost ? OMEGA_UNREACHABLE : OMEGA_GRANTED);
-		CHECK_EQ(omega_release_all(rig.session), 0);
+		CHECK_EQ(omega_release_all(session), 0);
 	}
-	omega_close(rig.session);
 }
 
 /* For each link of up to 8 levels of 64, the pairs that have a path over it. */
@@ -187,7 +177,7 @@ static struct users {
 	uint16_t pairs[256];
 } users[8 * 64];
 
-static void find_users(const struct omega_wiring *wiring)
+static void find_users(void)
 {
 	const uint32_t ports = wiring->network.ports;
 	struct omega_path way;
@@ -210,30 +200,30 @@ static void find_users(const struct omega_wiring *wiring)
  * have a path through it. The others must be offered a path that goes round. To
  * ask for the pairs that it cannot touch as well is left to the host's reach_test.
  */
-static uint32_t lost_to(struct rig *rig, uint32_t kind, uint32_t index)
+static uint32_t lost_to(uint32_t kind, uint32_t index)
 {
-	const uint32_t ports = rig->wiring->network.ports;
+	const uint32_t ports = wiring->network.ports;
 	uint32_t first, links, count = 0, lost = 0;
 	struct omega_path way;
 
-	rig->fault_count = 0;
-	rig_break(rig, kind, index);
-	CHECK_EQ(omega_wiring_fault_links(rig->wiring, rig->faults, &first, &links), 0);
+	fault_count = 0;
+	add_fault(kind, index);
+	CHECK_EQ(omega_wiring_fault_links(wiring, faults, &first, &links), 0);
 	for (const struct users *link = &users[first]; link < &users[first + links]; link++)
 		for (uint32_t i = 0; i < link->count; i++)
 			requests[count++] = (struct omega_request) {
 				.src = link->pairs[i] / ports, .dst = link->pairs[i] % ports
 			};
-	CHECK_EQ(count, links * ports * rig->wiring->paths);
+	CHECK_EQ(count, links * ports * wiring->paths);
 
-	CHECK_EQ(omega_connect_batch(rig->session, requests, count, answers), 0);
-	CHECK_EQ(omega_release_all(rig->session), 0);
+	CHECK_EQ(omega_connect_batch(session, requests, count, answers), 0);
+	CHECK_EQ(omega_release_all(session), 0);
 	for (uint32_t i = 0; i < count; i++) {
 		if (answers[i].status == OMEGA_UNREACHABLE) {
 			lost++;
 			continue;
 		}
-		omega_wiring_follow(rig->wiring, requests[i].src, answers[i].path, requests[i].dst,
+		omega_wiring_follow(wiring, requests[i].src, answers[i].path, requests[i].dst,
 				    &way);
 		CHECK(way.hops[first / ports - 1].link - first >= links);
 	}
@@ -242,21 +232,21 @@ static uint32_t lost_to(struct rig *rig, uint32_t kind, uint32_t index)
 
 static void check_single_faults(uint32_t ports, uint32_t radix)
 {
-	struct rig rig = rig_open(ports, radix, 1);
-	const uint32_t last = rig.wiring->stages - 1;
+	uint32_t last;
 
-	find_users(rig.wiring);
+	open_fabric(ports, radix, 1);
+	last = wiring->stages - 1;
+	find_users();
 	for (uint32_t link = ports; link < (last + 1) * ports; link++)
-		CHECK_EQ(lost_to(&rig, OMEGA_FAULT_LINK, link), 0);
+		CHECK_EQ(lost_to(OMEGA_FAULT_LINK, link), 0);
 	for (uint32_t stage = 1; stage < last; stage++)
 		for (uint32_t row = 0; row < ports / radix; row++)
-			CHECK_EQ(lost_to(&rig, OMEGA_FAULT_SWITCH, stage * ports + row), 0);
+			CHECK_EQ(lost_to(OMEGA_FAULT_SWITCH, stage * ports + row), 0);
 
 	/* At the edges there is no way round. */
-	CHECK(lost_to(&rig, OMEGA_FAULT_SWITCH, 0));
-	CHECK(lost_to(&rig, OMEGA_FAULT_SWITCH, last * ports));
-	CHECK(lost_to(&rig, OMEGA_FAULT_LINK, rig.wiring->links - 1));
-	omega_close(rig.session);
+	CHECK(lost_to(OMEGA_FAULT_SWITCH, 0));
+	CHECK(lost_to(OMEGA_FAULT_SWITCH, last * ports));
+	CHECK(lost_to(OMEGA_FAULT_LINK, wiring->links - 1));
 }
 
 TEST(one_extra_stage_survives_any_interior_fault)

@@ -3,7 +3,6 @@
  * Nobody starves. A rival counts the turns that it gets while it sees the other
  * in the queue, so a slow machine makes no count larger.
  */
-#include <fcntl.h>
 #include <stdatomic.h>
 
 #include "job.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Connects that wait. A lost wake-up shows as a time-out of the test. */
-#include <sys/wait.h>
-
 #include "raw.h"
 
 /* A child that asks on @fd for as long as it takes, and expects @status. */

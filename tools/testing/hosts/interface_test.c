@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Interfaces: who may make one, what is refused, and all the ways in which one can go. */
-#include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
 

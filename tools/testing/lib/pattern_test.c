@@ -48,14 +48,13 @@ static void check_digits(const char *name, unsigned int bits)
 
 TEST(bit_patterns_move_digits)
 {
+	static const char *const names[] = {
+		"identity", "bitcomp", "bitrev", "shuffle", "unshuffle", "butterfly", "exchange",
+	};
+
 	for (unsigned int bits = 1; bits <= 16; bits++) {
-		check_digits("identity", bits);
-		check_digits("bitcomp", bits);
-		check_digits("bitrev", bits);
-		check_digits("shuffle", bits);
-		check_digits("unshuffle", bits);
-		check_digits("butterfly", bits);
-		check_digits("exchange", bits);
+		for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
+			check_digits(names[i], bits);
 		if (bits > 2)
 			check_digits("cube:2", bits);
 		if (bits % 2 == 0)

@@ -83,9 +83,10 @@ TEST(textbook_permutations_take_one_pass_and_two)
 }
 
 /* Counts the permutations of 8 ports by their passes. */
-static void count_all_permutations(uint32_t extra_stages, uint32_t flags, uint32_t counts[9])
+static const uint32_t *count_all_permutations(uint32_t extra_stages, uint32_t flags)
 {
 	const struct omega_wiring *wiring = walk_wiring(8, 2, extra_stages);
+	static uint32_t counts[9];
 
 	for (uint32_t number = 0; number < 40320; number++) {
 		struct omega_plan plan;
@@ -98,22 +99,21 @@ static void count_all_permutations(uint32_t extra_stages, uint32_t flags, uint32
 		CHECK(plan.optimal);
 		counts[plan.passes]++;
 	}
+	return counts;
 }
 
 TEST(all_permutations_of_8_ports)
 {
-	uint32_t counts[9] = {};
+	const uint32_t *counts = count_all_permutations(0, 0);
 
-	count_all_permutations(0, 0, counts);
 	CHECK_EQ(counts[1], 4096);
 	CHECK_EQ(counts[2], 40320 - 4096);
 }
 
 TEST(all_permutations_of_8_ports_without_crosstalk)
 {
-	uint32_t counts[9] = {};
+	const uint32_t *counts = count_all_permutations(0, OMEGA_PLAN_CROSSTALK_FREE);
 
-	count_all_permutations(0, OMEGA_PLAN_CROSSTALK_FREE, counts);
 	CHECK_EQ(counts[2], 18688);
 	CHECK_EQ(counts[3], 20480);
 	CHECK_EQ(counts[4], 1152);
@@ -121,9 +121,8 @@ TEST(all_permutations_of_8_ports_without_crosstalk)
 
 TEST(five_stages_pass_every_permutation_of_8_ports)
 {
-	uint32_t counts[9] = {};
+	const uint32_t *counts = count_all_permutations(2, 0);
 
-	count_all_permutations(2, 0, counts);
 	CHECK_EQ(counts[1], 40320);
 }
 

@@ -229,14 +229,14 @@ static void walk_plane(const struct omega_wiring *wiring, uint32_t sources,
 {
 	const uint32_t ports = wiring->network.ports;
 	bool reached[RANDOM_MAX_LINKS] = {};
-	struct omega_path way;
 
 	for (uint32_t i = 0; i < sources * wiring->paths * ports; i++) {
-		omega_wiring_follow(wiring, i / ports / wiring->paths, i / ports % wiring->paths,
-				    i % ports, &way);
+		const struct walk walk = walk_path(wiring, i / ports / wiring->paths,
+						   i / ports % wiring->paths, i % ports);
+
 		for (uint32_t stage = 0; stage < wiring->stages; stage++) {
 			const uint32_t size = wiring->switch_size[stage];
-			bool *seen = &reached[stage * ports + way.hops[stage].link % ports / size];
+			bool *seen = &reached[walk.switches[stage]];
 
 			cost->switches += !*seen;
 			cost->crosspoints += !*seen * size * size;

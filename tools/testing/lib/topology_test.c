@@ -45,7 +45,13 @@ static void run_trials(void (*check)(const struct plan_case *problem))
 	}
 }
 
-static void check_paths(const struct plan_case *problem)
+/* A test whose body is run on each trial, as @problem. */
+#define TRIAL(id)						\
+	static void try_##id(const struct plan_case *problem);	\
+	TEST(id) { run_trials(try_##id); }			\
+	static void try_##id(const struct plan_case *problem)
+
+TRIAL(paths_and_tags_follow_the_wires)
 {
 	const struct omega_wiring *wiring = problem->wiring;
 	const uint32_t ports = wiring->network.ports;
@@ -79,11 +85,6 @@ static void check_paths(const struct plan_case *problem)
 	}
 }
 
-TEST(paths_and_tags_follow_the_wires)
-{
-	run_trials(check_paths);
-}
-
 /* Whether paths whose ports differ in the bits @src and @dst meet after stage @i. */
 static bool should_meet(const struct omega_wiring *wiring, uint32_t i, uint32_t src, uint32_t dst)
 {
@@ -103,7 +104,7 @@ static bool should_meet(const struct omega_wiring *wiring, uint32_t i, uint32_t 
 	}
 }
 
-static void check_meetings(const struct plan_case *problem)
+TRIAL(paths_meet_where_the_manual_says)
 {
 	const struct omega_wiring *wiring = problem->wiring;
 
@@ -118,11 +119,6 @@ static void check_meetings(const struct plan_case *problem)
 			CHECK_EQ(trial.walks[a].links[i] == trial.walks[b].links[i],
 				 should_meet(wiring, i, src, dst));
 	}
-}
-
-TEST(paths_meet_where_the_manual_says)
-{
-	run_trials(check_meetings);
 }
 
 /* The first level at which request @i meets a fault, or the first link that @holders has. */
@@ -143,7 +139,7 @@ static uint32_t first_obstacle(const struct plan_case *problem, uint32_t i,
 	return OMEGA_NONE;
 }
 
-static void check_answers(const struct plan_case *problem)
+TRIAL(a_relabelled_fabric_answers_as_the_wires_would)
 {
 	const struct omega_wiring *wiring = problem->wiring;
 	struct omega *session = omega_open(&wiring->network, OMEGA_ENGINE_EMBEDDED);
@@ -184,12 +180,7 @@ static void check_answers(const struct plan_case *problem)
 	omega_close(session);
 }
 
-TEST(a_relabelled_fabric_answers_as_the_wires_would)
-{
-	run_trials(check_answers);
-}
-
-static void check_plan(const struct plan_case *problem)
+TRIAL(passes_and_bounds_hold_on_the_wires)
 {
 	const struct omega_plan plan = plan_checked(problem);
 	const uint32_t level = plan.bound.index / problem->wiring->network.ports;
@@ -207,24 +198,14 @@ static void check_plan(const struct plan_case *problem)
 	CHECK_EQ(at_bound, plan.bound.passes);
 }
 
-TEST(passes_and_bounds_hold_on_the_wires)
+TRIAL(conflicts_are_those_of_the_wires)
 {
-	run_trials(check_plan);
+	check_conflicts(problem);
 }
 
-TEST(conflicts_are_those_of_the_wires)
-{
-	run_trials(check_conflicts);
-}
-
-static void check_cut(const struct plan_case *problem)
+TRIAL(faults_cut_off_the_pairs_that_cross_them)
 {
 	cut_checked(problem);
-}
-
-TEST(faults_cut_off_the_pairs_that_cross_them)
-{
-	run_trials(check_cut);
 }
 
 TEST(what_is_out_of_range_stays_so)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* In a guest of 256 MiB: what is past a limit is refused, and nobody is killed for it. */
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "job.h"
 

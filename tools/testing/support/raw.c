@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <fcntl.h>
-
 #include "raw.h"
 
 #define SYSFS "/sys/class/omega/omega/"

@@ -179,7 +179,7 @@ void random_anything(struct random_run *run)
 		random_memory(run);
 }
 
-struct omega_sim_result run_on(enum omega_engine engine, struct omega_sim sim)
+static struct omega_sim_result run_on(enum omega_engine engine, struct omega_sim sim)
 {
 	struct omega_sim_result result;
 
@@ -188,6 +188,11 @@ struct omega_sim_result run_on(enum omega_engine engine, struct omega_sim sim)
 				   result.queued + result.in_flight);
 	CHECK(result.queued <= result.generated);
 	return result;
+}
+
+struct omega_sim_result run_embedded(struct omega_sim sim)
+{
+	return run_on(OMEGA_ENGINE_EMBEDDED, sim);
 }
 
 /* One word's fetch-and-adds. */

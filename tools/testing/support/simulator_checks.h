@@ -37,12 +37,7 @@ void random_memory(struct random_run *run);
 void random_anything(struct random_run *run);
 
 /* Runs a request that must succeed, and checks that its counts add up. */
-struct omega_sim_result run_on(enum omega_engine engine, struct omega_sim sim);
-
-static inline struct omega_sim_result run_embedded(struct omega_sim sim)
-{
-	return run_on(OMEGA_ENGINE_EMBEDDED, sim);
-}
+struct omega_sim_result run_embedded(struct omega_sim sim);
 
 void check_counting(enum omega_engine engine, uint32_t quota);
 void check_random_addends(enum omega_engine engine, unsigned int runs);

@@ -3,7 +3,9 @@
 #ifndef OMEGA_TESTING_SYSTEM_H
 #define OMEGA_TESTING_SYSTEM_H
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 
 #include "harness.h"
 
