@@ -150,7 +150,7 @@ at_least() {
 tree_shows() {
 	omegactl draw >drawing
 	omegactl draw -o tree.svg >/dev/null
-	[[ $(grep -o '[▆▇█]' drawing | wc -l) == 11 &&
+	[[ $(grep -v Mean drawing | grep -o '[▆▇█]' | wc -l) == 11 &&
 		$(grep -cE 'stroke-width[:=]"?(3\.[3-9]|4\.)' tree.svg) == 11 ]]
 }
 
