@@ -210,16 +210,10 @@ SLOW_TEST(flows_get_the_shares_that_the_simulator_gives, 600)
 
 static unsigned long wakings(pid_t thread)
 {
+	const char *line = strstr(read_text(FORMAT("/proc/%d/status", thread)), "\nvoluntary");
 	unsigned long count = 0;
-	char text[128];
-	FILE *file;
 
-	snprintf(text, sizeof(text), "/proc/%d/status", thread);
-	file = fopen(text, "r");
-	CHECK(file);
-	while (fgets(text, sizeof(text), file))
-		sscanf(text, "voluntary_ctxt_switches: %lu", &count);
-	fclose(file);
+	CHECK(line && sscanf(line, " voluntary_ctxt_switches: %lu", &count) == 1);
 	CHECK(count);
 	return count;
 }
