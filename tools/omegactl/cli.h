@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What every command of omegactl uses: exit statuses, errors, memory and argp. */
+/* What every command of omegactl uses: exit statuses, errors and memory. */
 #ifndef OMEGACTL_CLI_H
 #define OMEGACTL_CLI_H
 
-#include <argp.h>
 #include <stddef.h>
 
 #ifndef ARRAY_SIZE
@@ -21,6 +20,7 @@ enum {
 /*
  * A command gets "omegactl NAME" as argv[0] and returns its exit status. If
  * standard output could not be written, that becomes STATUS_ERROR at exit.
+ * It runs once, so what it keeps to the end is static, and is not freed.
  */
 int cmd_draw(int argc, char **argv);
 int cmd_exec(int argc, char **argv);
@@ -38,9 +38,6 @@ int cmd_sim(int argc, char **argv);
 int cmd_stats(int argc, char **argv);
 int cmd_sweep(int argc, char **argv);
 int cmd_top(int argc, char **argv);
-
-/* Runs argp over the arguments in their order. It returns only if they are good. */
-void parse_arguments(const struct argp *argp, int argc, char **argv, void *input);
 
 /* Each prints "omegactl: MESSAGE" on standard error. Say what is wrong, then what to do. */
 __printf(1, 2) void note(const char *format, ...);

@@ -43,20 +43,6 @@ static void usage(FILE *stream)
 	      "gives the release. To begin, try: omegactl route --ports 8 1:2\n", stream);
 }
 
-void parse_arguments(const struct argp *argp, int argc, char **argv, void *input)
-{
-	int error;
-
-	/* In 1 '->' 2, the arrow is no option. */
-	for (int i = 1; i < argc; i++)
-		if (!strcmp(argv[i], "->"))
-			argv[i] = " ->";
-
-	error = argp_parse(argp, argc, argv, ARGP_IN_ORDER, NULL, input);
-	if (error)
-		die("cannot read the arguments: %s", strerror(error));
-}
-
 static void check_output(void)
 {
 	const bool failed_before = ferror(stdout);
@@ -102,7 +88,6 @@ int main(int argc, char **argv)
 	reserve_standard_streams();
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 	atexit(check_output);
-	argp_err_exit_status = STATUS_ERROR;
 
 	if (argc < 2) {
 		usage(stderr);

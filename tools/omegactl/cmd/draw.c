@@ -7,18 +7,17 @@
 #include "fabric/claim.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "parse/requests.h"
 #include "parse/switches.h"
 #include "picture/picture.h"
 
-enum { KEY_QUESTION = 0x100 };
-
-struct config {
+static struct {
 	struct network_options network;
 	struct request_options requests;
 	struct picture_options picture;
 	bool question;
-};
+} config;
 
 /**
  * struct scene - a fabric at one instant, and the routes to draw in it
@@ -46,41 +45,21 @@ struct scene {
 	struct picture_shades shades;
 };
 
-static error_t parse_option(int key, char *, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->requests;
-		state->child_inputs[1] = &config->network;
-		state->child_inputs[2] = &config->picture;
-		break;
-	case KEY_QUESTION:
-		config->question = true;
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	ADD_OPTIONS(GROUP_FIRST,
+		    { "--question", NULL,
+		      "Draw only the settings that --switches gives, and not the paths that they make",
+		      .given = &config.question });
+	add_request_options(&config.requests);
+	add_topology_options(&config.network);
+	add_picture_options(&config.picture);
+	add_fabric_option();
+	parse_arguments(argc, argv, "[REQUEST...]",
+			"Draw the network with its circuits and faults, and what becomes of any requests.\n"
+			"\vWithout -o it draws in the terminal.");
+	picture_check_options(&config.picture);
 }
-
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "question", KEY_QUESTION, NULL, 0,
-		  "Draw only the settings that --switches gives, and not the paths that they make",
-		  0 },
-		{}
-	},
-	.parser = parse_option,
-	.args_doc = "[REQUEST...]",
-	.doc = "Draw the network with its circuits and faults, and what becomes of any requests.\n"
-	       "\vWithout -o it draws in the terminal.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },
-		{ .argp = &fabric_argp }, {}
-	},
-};
 
 /* The circuits are held only for as long as the snapshot takes. */
 static void observe(struct scene *scene)
@@ -179,7 +158,7 @@ static void choose_colours(struct scene *scene)
 				scene->routes[i].colour = colour++;
 }
 
-static void draw_scene(const struct scene *scene, const struct config *config)
+static void draw_scene(const struct scene *scene)
 {
 	const struct target *target = &scene->target;
 	const char *topology = omega_topology_name(omega_wiring_topology(target->wiring));
@@ -191,21 +170,21 @@ static void draw_scene(const struct scene *scene, const struct config *config)
 		.wiring = target->wiring,
 		.faults = target->faults,
 		.fault_count = target->fault_count,
-		.title = config->picture.title ?: title,
+		.title = config.picture.title ?: title,
 		.subtitle = subtitle,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
 		.shades = scene->shades.amounts ? &scene->shades : NULL,
-		.settings = config->question ? scene->list.switches->inputs : NULL,
+		.settings = config.question ? scene->list.switches->inputs : NULL,
 	};
 
-	if (config->picture.file)
-		picture_write(config->picture.file, &picture);
+	if (config.picture.file)
+		picture_write(config.picture.file, &picture);
 	out_begin();
 	out_target(target);
-	if (!config->question)
+	if (!config.question)
 		out_implied(&scene->list);
-	if (!config->picture.file)
+	if (!config.picture.file)
 		picture_print(&picture);
 	out_end();
 	free(subtitle);
@@ -241,18 +220,17 @@ static int find_routes(struct scene *scene)
 
 int cmd_draw(int argc, char **argv)
 {
-	struct config config = {};
 	struct scene scene = {};
 	int status = STATUS_DONE;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(&scene.target, &config.network, TARGET_EITHER);
 	requests_load(&scene.list, &config.requests, scene.target.wiring, false);
 	if (config.question)
 		check_question(&scene);
 	else
 		status = find_routes(&scene);
-	draw_scene(&scene, &config);
+	draw_scene(&scene);
 
 	free(scene.shades.amounts);
 	free(scene.routes);
@@ -261,8 +239,6 @@ int cmd_draw(int argc, char **argv)
 	free(scene.circuits);
 	free(scene.answers);
 	requests_free(&scene.list);
-	free(config.picture.title);
-	free(config.network.faults);
 	target_close(&scene.target);
 	return status;
 }

@@ -4,36 +4,33 @@
 
 #include "fabric/child.h"
 #include "hosts/spaces.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	const char **port = state->input;
+static const char *port;
 
-	if (key != ARGP_KEY_ARG)
-		return ARGP_ERR_UNKNOWN;
-	if (*port)
-		die("put -- before the command, as in: omegactl exec %s -- %s", *port, arg);
+static void take_port(const struct cli_option *, const char *text)
+{
+	if (port)
+		die("put -- before the command, as in: omegactl exec %s -- %s", port, text);
 	/* A host's name will do for its port. */
-	*port = strncmp(arg, "port", 4) ? arg : arg + 4;
-	return 0;
+	port = strncmp(text, "port", 4) ? text : text + 4;
 }
 
-static const struct argp argp = {
-	.parser = parse_option,
-	.args_doc = "PORT -- COMMAND...",
-	.doc =
-		"Run a command on one of the hosts that 'omegactl run --hosts' made.\vThe command takes omegactl's place, so its process, output and exit status are those of exec.",
-	.children = (const struct argp_child[]) { { .argp = &shared_argp }, {} },
-};
+static void parse_options(int argc, char **argv)
+{
+	ADD_OPTIONS(GROUP_COMMAND, { .take = take_port });
+	add_shared_options();
+	parse_arguments(argc, argv, "PORT -- COMMAND...",
+			"Run a command on one of the hosts that 'omegactl run --hosts' made.\vThe command takes omegactl's place, so its process, output and exit status are those of exec.");
+}
 
 int cmd_exec(int argc, char **argv)
 {
-	const char *port = NULL;
 	struct target target;
 	struct child child;
 
-	parse_arguments(&argp, child_split(&child, argc, argv), argv, &port);
+	parse_options(child_split(&child, argc, argv), argv);
 	if (!port || !child.argv)
 		die("give a port and a command, as in: omegactl exec 3 -- ping port5");
 	target_open(&target, NULL, TARGET_SHARED);

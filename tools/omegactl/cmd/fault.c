@@ -7,6 +7,7 @@
 #include "output/explain.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
 enum action {
@@ -21,50 +22,36 @@ static const char *const actions[] = {
 	[ACTION_CLEAR] = "clear",
 };
 
-struct config {
+static struct {
 	enum action action;
 	const char **places;
 	size_t count;
 	bool pairs;
-};
+} config;
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void take_word(const struct cli_option *option, const char *text)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->pairs;
-		break;
-	case ARGP_KEY_ARG:
-		if (!state->arg_num) {
-			config->action = parse_name("fault", arg, actions, ARRAY_SIZE(actions));
-			break;
-		}
-		if (config->action == ACTION_LIST)
-			die("'fault list' lists every fault, and takes no '%s'", arg);
-		config->places = xgrow(config->places, config->count, sizeof(*config->places));
-		config->places[config->count++] = arg;
-		break;
-	case ARGP_KEY_END:
-		if (config->action == ACTION_ADD && !config->count)
-			die("say what to break, as in B3 (a switch), B3.1 (a link) or in5");
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
+	if (!option->state->arg_num) {
+		config.action = parse_name("fault", text, actions, ARRAY_SIZE(actions));
+		return;
 	}
-	return 0;
+	if (config.action == ACTION_LIST)
+		die("'fault list' lists every fault, and takes no '%s'", text);
+	config.places = xgrow(config.places, config.count, sizeof(*config.places));
+	config.places[config.count++] = text;
 }
 
-static const struct argp argp = {
-	.parser = parse_option,
-	.args_doc = "add WHERE... [-- COMMAND...]\nclear [WHERE...]\nlist",
-	.doc =
-		"Break, mend and list the shared fabric's links and switches.\vWHERE is a switch (B3), one of its outputs (B3.1) or a source's line (in5). With a COMMAND, the faults last while it runs, and the output and exit status are its own. 'clear' alone mends everything but the faults of such commands. Changes to the default fabric need CAP_SYS_ADMIN.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &pairs_argp }, { .argp = &output_argp }, { .argp = &shared_argp }, {}
-	},
-};
+static void parse_options(int argc, char **argv)
+{
+	ADD_OPTIONS(GROUP_COMMAND, { .take = take_word });
+	add_pairs_option(&config.pairs);
+	add_output_options();
+	add_shared_options();
+	parse_arguments(argc, argv, "add WHERE... [-- COMMAND...]\nclear [WHERE...]\nlist",
+			"Break, mend and list the shared fabric's links and switches.\vWHERE is a switch (B3), one of its outputs (B3.1) or a source's line (in5). With a COMMAND, the faults last while it runs, and the output and exit status are its own. 'clear' alone mends everything but the faults of such commands. Changes to the default fabric need CAP_SYS_ADMIN.");
+	if (config.action == ACTION_ADD && !config.count)
+		die("say what to break, as in B3 (a switch), B3.1 (a link) or in5");
+}
 
 static void set_faults(const struct target *target, uint32_t flags,
 		       const struct omega_fault *faults, uint32_t count)
@@ -120,14 +107,13 @@ static void clear(struct target *target, const struct omega_fault *faults, uint3
 
 int cmd_fault(int argc, char **argv)
 {
-	struct config config = {};
 	struct omega_fault *faults;
 	int status = STATUS_DONE;
 	struct target target;
 	struct child child;
 	uint32_t count;
 
-	parse_arguments(&argp, child_split(&child, argc, argv), argv, &config);
+	parse_options(child_split(&child, argc, argv), argv);
 	if (child.argv && config.action != ACTION_ADD)
 		die("only 'fault add' runs a command");
 	target_open(&target, NULL, TARGET_SHARED);
@@ -151,7 +137,6 @@ int cmd_fault(int argc, char **argv)
 	}
 
 	free(faults);
-	free(config.places);
 	target_close(&target);
 	return status;
 }

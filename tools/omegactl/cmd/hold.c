@@ -8,57 +8,37 @@
 #include "output/explain.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
-struct config {
+static struct {
 	struct request_options requests;
 	uint64_t wait_ns;
-};
+} config;
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->requests;
-		break;
-	case 'w':
-		config->wait_ns = parse_seconds("--wait", arg);
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--wait", "SECONDS",
+		      "Wait this long, or 'forever', for all the circuits to be free, holding none meanwhile",
+		      .letter = 'w', .ns = &config.wait_ns });
+	add_request_options(&config.requests);
+	add_output_options();
+	add_shared_options();
+	parse_arguments(argc, argv, "REQUEST... [-- COMMAND...]",
+			"Keep circuits of the shared fabric while a command runs.\vIt gets all of the circuits or none; if none, the exit status is 1. With a COMMAND, the output and exit status are that command's, and if hold is killed, so are the command and all that it started. Without one, it lists the circuits and keeps them until a signal ends it.");
 }
-
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "wait", 'w', "SECONDS", 0,
-		  "Wait this long, or 'forever', for all the circuits to be free, holding none meanwhile",
-		  1 },
-		{}
-	},
-	.parser = parse_option,
-	.args_doc = "REQUEST... [-- COMMAND...]",
-	.doc =
-		"Keep circuits of the shared fabric while a command runs.\vIt gets all of the circuits or none; if none, the exit status is 1. With a COMMAND, the output and exit status are that command's, and if hold is killed, so are the command and all that it started. Without one, it lists the circuits and keeps them until a signal ends it.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &requests_argp }, { .argp = &output_argp }, { .argp = &shared_argp }, {}
-	},
-};
 
 int cmd_hold(int argc, char **argv)
 {
 	struct omega_answer *answers;
 	int status = STATUS_REFUSED;
-	struct config config = {};
 	struct request_list list;
 	struct target target;
 	struct child child;
 	uint32_t refused;
 
-	parse_arguments(&argp, child_split(&child, argc, argv), argv, &config);
+	parse_options(child_split(&child, argc, argv), argv);
 	/* Unless -f asks for it, standard input is the command's. */
 	if (child.argv && !config.requests.count)
 		die("give the requests before --, as in: omegactl hold 0:3 -- sleep 10");

@@ -7,34 +7,24 @@
 #include "output/counts.h"
 #include "output/damage.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
 #define MODULE_VERSION_FILE "/sys/module/omega/version"
 
-struct config {
+static struct {
 	struct network_options network;
 	bool pairs;
-};
+} config;
 
-static error_t parse_option(int key, char *, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	if (key != ARGP_KEY_INIT)
-		return ARGP_ERR_UNKNOWN;
-	state->child_inputs[0] = &config->pairs;
-	state->child_inputs[1] = &config->network;
-	return 0;
+	add_pairs_option(&config.pairs);
+	add_topology_options(&config.network);
+	add_output_options();
+	add_fabric_option();
+	parse_arguments(argc, argv, NULL,
+			"Describe a fabric: its parts, the permutations that it passes, its engine's limits and its faults.\vIt describes the shared fabric or, given a Network option, a private one, which needs no module.");
 }
-
-static const struct argp argp = {
-	.parser = parse_option,
-	.doc =
-		"Describe a fabric: its parts, the permutations that it passes, its engine's limits and its faults.\vIt describes the shared fabric or, given a Network option, a private one, which needs no module.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &pairs_argp }, { .argp = &topology_argp }, { .argp = &output_argp },
-		{ .argp = &fabric_argp }, {}
-	},
-};
 
 static void out_engine(const struct target *target, const struct omega_info *info)
 {
@@ -76,11 +66,10 @@ static void out_versions(void)
 
 int cmd_info(int argc, char **argv)
 {
-	struct config config = {};
 	struct omega_info info;
 	struct target target;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(&target, &config.network, TARGET_EITHER);
 	if (omega_info(target.session, &info))
 		session_die("describe the fabric");
@@ -93,7 +82,6 @@ int cmd_info(int argc, char **argv)
 	out_damage(&target, config.pairs);
 	out_end();
 
-	free(config.network.faults);
 	target_close(&target);
 	return STATUS_DONE;
 }

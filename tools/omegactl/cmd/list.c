@@ -10,6 +10,7 @@
 #include "fabric/session.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
 #define CLASS	"/sys/class/omega"
 
@@ -38,12 +39,6 @@ struct fabric {
 	const char *name;
 	unsigned long long values[ATTRIBUTES];
 	uid_t maker;
-};
-
-static const struct argp argp = {
-	.doc =
-		"List the shared fabrics: the default one, and those that 'omegactl run' has made.",
-	.children = (const struct argp_child[]) { { .argp = &output_argp }, {} },
 };
 
 static bool read_attribute(struct fabric *fabric, enum attribute attribute)
@@ -96,7 +91,9 @@ int cmd_list(int argc, char **argv)
 	struct dirent **entries;
 	int count;
 
-	parse_arguments(&argp, argc, argv, NULL);
+	add_output_options();
+	parse_arguments(argc, argv, NULL,
+			"List the shared fabrics: the default one, and those that 'omegactl run' has made.");
 	count = scandir(CLASS, &entries, NULL, versionsort);
 	if (count < 0 && errno == ENOENT)
 		open_die("list the fabrics", "");

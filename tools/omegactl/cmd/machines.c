@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl machines: list the presets, and where each parameter comes from. */
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "parse/preset.h"
 
 static const char *const origins[] = {
@@ -9,15 +10,20 @@ static const char *const origins[] = {
 	[FITTED] = "fitted",
 };
 
-/* The input has a bit for each machine that is named. */
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	unsigned int *named = state->input;
+/* A bit for each machine that is named. */
+static unsigned int named;
 
-	if (key != ARGP_KEY_ARG)
-		return ARGP_ERR_UNKNOWN;
-	*named |= 1U << (machine_find(arg) - machines);
-	return 0;
+static void take_machine(const struct cli_option *, const char *text)
+{
+	named |= 1U << (machine_find(text) - machines);
+}
+
+static void parse_options(int argc, char **argv)
+{
+	ADD_OPTIONS(GROUP_COMMAND, { .take = take_machine });
+	add_output_options();
+	parse_arguments(argc, argv, "[NAME...]",
+			"List the presets of --machine, and where each parameter comes from.");
 }
 
 static void show_machine(const struct machine *machine)
@@ -35,17 +41,9 @@ static void show_machine(const struct machine *machine)
 
 int cmd_machines(int argc, char **argv)
 {
-	static const struct argp_child children[] = { { .argp = &output_argp }, {} };
-	static const struct argp argp = {
-		.parser = parse_option,
-		.args_doc = "[NAME...]",
-		.doc = "List the presets of --machine, and where each parameter comes from.",
-		.children = children,
-	};
 	const char *gap = "";
-	unsigned int named = 0;
 
-	parse_arguments(&argp, argc, argv, &named);
+	parse_options(argc, argv);
 	if (out_format == FORMAT_JSON) {
 		out_begin();
 		out_array("machines");

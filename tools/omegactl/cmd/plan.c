@@ -6,83 +6,49 @@
 #include "cli.h"
 #include "output/names.h"
 #include "output/plan.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 #include "picture/picture.h"
 
-enum { KEY_CROSSTALK_FREE = 0x100, KEY_PASS, KEY_SETTINGS, KEY_CONFLICTS };
-
-struct config {
+static struct {
 	struct network_options network;
 	struct request_options requests;
-	uint32_t flags;
+	bool crosstalk_free;
 	uint32_t pass;
 	bool settings;
 	bool conflicts;
 	struct picture_options picture;
-};
+} config;
 
-static void check_options(const struct config *config)
+static void parse_options(int argc, char **argv)
 {
-	if (config->pass && (out_format != FORMAT_TEXT || config->conflicts))
+	ADD_OPTIONS(GROUP_FIRST,
+		    { "--crosstalk-free", NULL,
+		      "Allow one circuit in each switch, as optical fabrics need",
+		      .given = &config.crosstalk_free },
+		    { "--conflicts", NULL,
+		      "List each link that several requests need, and those requests",
+		      .given = &config.conflicts },
+		    { "--pass", "N",
+		      "Print only the requests of pass N, for route or hold, and draw only that",
+		      .count = &config.pass, .max = OMEGA_MAX_BATCH },
+		    { "--settings", NULL,
+		      "Give the switch settings above 64 ports too; with --pass, only those",
+		      .given = &config.settings });
+	add_request_options(&config.requests);
+	add_topology_options(&config.network);
+	add_picture_options(&config.picture);
+	add_output_options();
+	parse_arguments(argc, argv, "REQUEST...",
+			"Split requests into the fewest passes that are each free of conflict.\n"
+			"\vThe picture of -o has a panel for each pass.");
+	picture_check_options(&config.picture);
+	if (config.pass && (out_format != FORMAT_TEXT || config.conflicts))
 		die("--pass prints only one pass; leave out --json, --csv and --conflicts");
-	if ((config->settings || config->conflicts) && out_format == FORMAT_CSV)
+	if ((config.settings || config.conflicts) && out_format == FORMAT_CSV)
 		die("CSV has no place for --%s; use --json",
-		    config->settings ? "settings" : "conflicts");
+		    config.settings ? "settings" : "conflicts");
 }
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	struct config *config = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->requests;
-		state->child_inputs[1] = &config->network;
-		state->child_inputs[2] = &config->picture;
-		return 0;
-	case KEY_CROSSTALK_FREE:
-		config->flags |= OMEGA_PLAN_CROSSTALK_FREE;
-		return 0;
-	case KEY_PASS:
-		config->pass = parse_count("--pass", arg, 1, OMEGA_MAX_BATCH);
-		return 0;
-	case KEY_SETTINGS:
-		config->settings = true;
-		return 0;
-	case KEY_CONFLICTS:
-		config->conflicts = true;
-		return 0;
-	case ARGP_KEY_END:
-		check_options(config);
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp_option options[] = {
-	{ "crosstalk-free", KEY_CROSSTALK_FREE, NULL, 0,
-	  "Allow one circuit in each switch, as optical fabrics need", 0 },
-	{ "conflicts", KEY_CONFLICTS, NULL, 0,
-	  "List each link that several requests need, and those requests", 0 },
-	{ "pass", KEY_PASS, "N", 0,
-	  "Print only the requests of pass N, for route or hold, and draw only that", 0 },
-	{ "settings", KEY_SETTINGS, NULL, 0,
-	  "Give the switch settings above 64 ports too; with --pass, only those", 0 },
-	{}
-};
-
-static const struct argp argp = {
-	.options = options,
-	.parser = parse_option,
-	.args_doc = "REQUEST...",
-	.doc = "Split requests into the fewest passes that are each free of conflict.\n"
-	       "\vThe picture of -o has a panel for each pass.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &requests_argp }, { .argp = &topology_argp }, { .argp = &picture_argp },
-		{ .argp = &output_argp }, {}
-	},
-};
 
 /* Each panel starts the colours afresh, unless there are hues enough for the whole plan. */
 static size_t list_routes(const struct plan_result *result, const struct omega_pass *pass,
@@ -103,12 +69,12 @@ static size_t list_routes(const struct plan_result *result, const struct omega_p
 	return count;
 }
 
-static void draw_plan(const struct config *config, const struct plan_result *result)
+static void draw_plan(const struct plan_result *result)
 {
 	const struct omega_wiring *wiring = result->target.wiring;
-	const char *file = config->picture.file, *title = config->picture.title;
-	const uint32_t first = config->pass ? config->pass - 1 : 0;
-	const uint32_t count = config->pass ? 1 : result->plan->passes;
+	const char *file = config.picture.file, *title = config.picture.title;
+	const uint32_t first = config.pass ? config.pass - 1 : 0;
+	const uint32_t count = config.pass ? 1 : result->plan->passes;
 	const bool bare = count == 1 && title && !*title;
 	const struct name network = name_network(wiring);
 	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
@@ -182,29 +148,30 @@ static void find_conflicts(struct plan_result *result, uint32_t flags)
 
 int cmd_plan(int argc, char **argv)
 {
-	struct config config = {};
 	struct plan_result result = {};
 	struct target *target = &result.target;
+	uint32_t flags;
 	int status;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(target, &config.network, TARGET_NO_FABRIC);
 	requests_load(&result.list, &config.requests, target->wiring, true);
 
+	flags = config.crosstalk_free ? OMEGA_PLAN_CROSSTALK_FREE : 0;
 	result.numbers = number_requests(&result.list);
-	result.crosstalk_free = config.flags & OMEGA_PLAN_CROSSTALK_FREE;
+	result.crosstalk_free = config.crosstalk_free;
 	result.settings = config.settings || target->wiring->network.ports <= SETTINGS_PORTS;
 	result.plan = omega_plan_new(target->wiring, result.list.items, result.list.count,
-				     target->faults, target->fault_count, config.flags);
+				     target->faults, target->fault_count, flags);
 	if (!result.plan)
 		die_errno("cannot plan");
 	if (config.conflicts)
-		find_conflicts(&result, config.flags);
+		find_conflicts(&result, flags);
 	if (config.pass > result.plan->passes)
 		die("--pass %u: the plan has only %u", config.pass, result.plan->passes);
 
 	if (config.picture.file)
-		draw_plan(&config, &result);
+		draw_plan(&result);
 	if (config.pass)
 		print_one_pass(&result, config.pass, config.settings);
 	else
@@ -215,8 +182,6 @@ int cmd_plan(int argc, char **argv)
 	free(result.conflicts);
 	free(result.numbers);
 	requests_free(&result.list);
-	free(config.picture.title);
-	free(config.network.faults);
 	target_close(target);
 	return status;
 }

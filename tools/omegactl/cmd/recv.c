@@ -6,45 +6,32 @@
 #include <libomega_reach.h>
 
 #include "fabric/target.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
-struct config {
+static struct {
 	const char *port;
-	uint64_t streams;
-};
+	uint32_t streams;
+} config = { .streams = 1 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void take_port(const struct cli_option *, const char *text)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case 'n':
-		config->streams = parse_count("--streams", arg, 1, UINT32_MAX);
-		break;
-	case ARGP_KEY_ARG:
-		if (config->port)
-			die("recv listens at one port, but got '%s' and '%s'", config->port, arg);
-		config->port = arg;
-		break;
-	case ARGP_KEY_NO_ARGS:
-		die("give the port to listen at, as in: omegactl recv 2 > file");
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	if (config.port)
+		die("recv listens at one port, but got '%s' and '%s'", config.port, text);
+	config.port = text;
 }
 
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "streams", 'n', "N", 0, "Take this many senders, one after another (1)", 1 },
-		{}
-	},
-	.parser = parse_option,
-	.args_doc = "PORT",
-	.doc =
-		"Write what arrives at a port of the shared fabric to standard output.\vThe bytes of two senders never mix: the second waits. The exit status is 0 only if every byte arrived and was written.",
-	.children = (const struct argp_child[]) { { .argp = &shared_argp }, {} },
-};
+static void parse_options(int argc, char **argv)
+{
+	ADD_OPTIONS(GROUP_COMMAND, { .take = take_port },
+		    { "--streams", "N", "Take this many senders, one after another (1)",
+		      .letter = 'n', .count = &config.streams, .max = UINT32_MAX });
+	add_shared_options();
+	parse_arguments(argc, argv, "PORT",
+			"Write what arrives at a port of the shared fabric to standard output.\vThe bytes of two senders never mix: the second waits. The exit status is 0 only if every byte arrived and was written.");
+	if (!config.port)
+		die("give the port to listen at, as in: omegactl recv 2 > file");
+}
 
 static int covers(void *context, uint32_t src, uint32_t first, uint32_t last)
 {
@@ -87,11 +74,10 @@ static void receive_stream(struct target *target, uint32_t port)
 
 int cmd_recv(int argc, char **argv)
 {
-	struct config config = { .streams = 1 };
 	struct target target;
 	uint32_t port;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(&target, NULL, TARGET_SHARED);
 	port = parse_port("recv", config.port, target.wiring);
 	if (omega_listen(target.session, port, OMEGA_LISTEN_STREAMS)) {

@@ -5,67 +5,38 @@
 #include "fabric/claim.h"
 #include "output/explain.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
-struct config {
+static struct {
 	struct network_options network;
 	struct request_options requests;
 	bool all_or_none;
 	bool brief;
-};
+} config;
 
-enum {
-	KEY_ALL_OR_NONE = 0x100,
-	KEY_BRIEF,
-};
-
-static error_t parse_option(int key, char *, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &config->network;
-		state->child_inputs[1] = &config->requests;
-		break;
-	case KEY_ALL_OR_NONE:
-		config->all_or_none = true;
-		break;
-	case KEY_BRIEF:
-		config->brief = true;
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--all-or-none", NULL, "Grant every request in one step, or none",
+		      .given = &config.all_or_none },
+		    { "--brief", NULL, "Give each answer without the switches on its way",
+		      .given = &config.brief });
+	add_topology_options(&config.network);
+	add_request_options(&config.requests);
+	add_output_options();
+	add_fabric_option();
+	parse_arguments(argc, argv, "REQUEST...",
+			"Claim circuits in order, explain each, and release them.\vIt uses the shared fabric or, given a Network option, a private one, which needs no module. The exit status is 1 if a request was not granted.");
 }
-
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "all-or-none", KEY_ALL_OR_NONE, NULL, 0,
-		  "Grant every request in one step, or none", 1 },
-		{ "brief", KEY_BRIEF, NULL, 0,
-		  "Give each answer without the switches on its way", 1 },
-		{}
-	},
-	.parser = parse_option,
-	.args_doc = "REQUEST...",
-	.doc =
-		"Claim circuits in order, explain each, and release them.\vIt uses the shared fabric or, given a Network option, a private one, which needs no module. The exit status is 1 if a request was not granted.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &topology_argp }, { .argp = &requests_argp }, { .argp = &output_argp },
-		{ .argp = &fabric_argp }, {}
-	},
-};
 
 int cmd_route(int argc, char **argv)
 {
 	struct omega_answer *answers;
-	struct config config = {};
 	struct request_list list;
 	struct target target;
 	bool refused;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(&target, &config.network, TARGET_EITHER);
 	requests_load(&list, &config.requests, target.wiring, true);
 
@@ -78,7 +49,6 @@ int cmd_route(int argc, char **argv)
 
 	free(answers);
 	requests_free(&list);
-	free(config.network.faults);
 	target_close(&target);
 	return refused ? STATUS_REFUSED : STATUS_DONE;
 }

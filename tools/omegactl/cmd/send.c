@@ -6,65 +6,40 @@
 #include <unistd.h>
 
 #include "fabric/stall.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
 /* How often to look for a listener that has not started yet. */
 #define KNOCK_US	20000
+/* How long to do so without --wait. */
+#define LISTENER_NS	2000000000
 
-/* How long to wait for a listener to start, and for any other one thing. */
-struct patience {
-	uint64_t listener_ns;
-	uint64_t wait_ns;
-	uint32_t flags;		/* OMEGA_DELIVER_OUTLAST, to wait for repairs too */
-};
-
-struct config {
+static struct {
 	struct request_options requests;
-	struct patience patience;
-};
+	bool waits;		/* --wait was given, and so holds for listeners and repairs too */
+	uint64_t wait_ns;
+} config = { .wait_ns = OMEGA_FOREVER };
 
 struct stream {
 	struct target target;
 	struct request_list list;
-	struct patience patience;
 	struct stall_watch watch;
 	unsigned long long sent;
 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case 'w':
-		config->patience.wait_ns = parse_seconds("--wait", arg);
-		config->patience.listener_ns = config->patience.wait_ns;
-		config->patience.flags = OMEGA_DELIVER_OUTLAST;
-		break;
-	case ARGP_KEY_ARG:
-		requests_add(&config->requests, FROM_ARGUMENT, arg);
-		break;
-	case ARGP_KEY_NO_ARGS:
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { .take = take_requests, .into = &config.requests, .id = FROM_ARGUMENT },
+		    { "--wait", "SECONDS",
+		      "Wait this long, or 'forever', for any one thing: a listener, a link, room or a repair",
+		      .letter = 'w', .given = &config.waits, .ns = &config.wait_ns });
+	add_shared_options();
+	parse_arguments(argc, argv, "SRC:DST[+DST...]",
+			"Send standard input across the shared fabric.\vFor each piece of up to 64 KiB it claims a circuit in its turn, sends and releases. After a second's wait it says what for. Without --wait it gives a listener 2 seconds to start, waits for links and room without limit, and fails at once if faults leave no path. The exit status is 0 only if every destination has read every byte.");
+	if (!config.requests.count)
 		die("give a source and a destination, as in: omegactl send 1:2 < file");
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
 }
-
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "wait", 'w', "SECONDS", 0,
-		  "Wait this long, or 'forever', for any one thing: a listener, a link, room or a repair",
-		  1 },
-		{}
-	},
-	.parser = parse_option,
-	.args_doc = "SRC:DST[+DST...]",
-	.doc =
-		"Send standard input across the shared fabric.\vFor each piece of up to 64 KiB it claims a circuit in its turn, sends and releases. After a second's wait it says what for. Without --wait it gives a listener 2 seconds to start, waits for links and room without limit, and fails at once if faults leave no path. The exit status is 0 only if every destination has read every byte.",
-	.children = (const struct argp_child[]) { { .argp = &shared_argp }, {} },
-};
 
 /* After ETIMEDOUT, @outcome is that of the delivery, or NULL if the drain timed out. */
 static __noreturn void stream_die(struct stream *stream, const struct omega_deliver *outcome)
@@ -92,19 +67,20 @@ static __noreturn void stream_die(struct stream *stream, const struct omega_deli
 }
 
 /* Even a prompt reader is behind at times, so however short --wait is, it gets a second. */
-static uint64_t reader_ns(const struct stream *stream)
+static uint64_t reader_ns(void)
 {
-	return stream->patience.wait_ns > STALL_NS ? stream->patience.wait_ns : STALL_NS;
+	return config.wait_ns > STALL_NS ? config.wait_ns : STALL_NS;
 }
 
 static int deliver(const struct stream *stream, const void *data, uint32_t length, uint32_t flags,
 		   struct omega_deliver *outcome)
 {
-	uint64_t timeout_ns = stream->patience.wait_ns, rest_ns = reader_ns(stream) - timeout_ns;
+	uint64_t timeout_ns = config.wait_ns, rest_ns = reader_ns() - timeout_ns;
 
+	if (config.waits)
+		flags |= OMEGA_DELIVER_OUTLAST;
 	while (omega_deliver_timed(stream->target.session, stream->list.items, stream->list.count,
-				   data, length, flags | stream->patience.flags, timeout_ns,
-				   outcome)) {
+				   data, length, flags, timeout_ns, outcome)) {
 		if (errno != ETIMEDOUT || outcome->delay != OMEGA_DELAY_ROOM || !rest_ns)
 			return -1;
 		timeout_ns = rest_ns;
@@ -121,7 +97,7 @@ static void stream_open(struct stream *stream)
 	stall_step_begin(&stream->watch, STEP_OPEN);
 	while (deliver(stream, NULL, 0, OMEGA_MESSAGE_MORE, &outcome)) {
 		if (errno != ECONNREFUSED ||
-		    stall_step_ns(&stream->watch) >= stream->patience.listener_ns)
+		    stall_step_ns(&stream->watch) >= (config.waits ? config.wait_ns : LISTENER_NS))
 			stream_die(stream, &outcome);
 		usleep(KNOCK_US);
 	}
@@ -165,8 +141,8 @@ static void stream_drain(struct stream *stream)
 	uint64_t unread = count_unread(stream);
 
 	stall_step_begin(&stream->watch, STEP_DRAIN);
-	if (stream->patience.wait_ns != OMEGA_FOREVER)
-		interrupt_every(reader_ns(stream));
+	if (config.wait_ns != OMEGA_FOREVER)
+		interrupt_every(reader_ns());
 	while (omega_drain(stream->target.session)) {
 		const uint64_t before = unread;
 
@@ -182,14 +158,10 @@ static void stream_drain(struct stream *stream)
 int cmd_send(int argc, char **argv)
 {
 	static char piece[OMEGA_MAX_MESSAGE];
-	struct config config = {
-		.patience = { .listener_ns = 2000000000, .wait_ns = OMEGA_FOREVER },
-	};
 	struct stream stream = {};
 	ssize_t length;
 
-	parse_arguments(&argp, argc, argv, &config);
-	stream.patience = config.patience;
+	parse_options(argc, argv);
 	target_open(&stream.target, NULL, TARGET_SHARED);
 	requests_load(&stream.list, &config.requests, stream.target.wiring, true);
 	if (request_length(&stream.list, 0) != stream.list.count)

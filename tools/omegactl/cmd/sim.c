@@ -3,44 +3,47 @@
 #include <stdlib.h>
 
 #include "fabric/session.h"
+#include "parse/arguments.h"
 #include "picture/picture.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"
 #include "simulate/report.h"
 
-struct config {
+static struct {
 	struct grid grid;
 	struct plot_options plot;
 	struct picture_options picture;
-};
+} config;
 
-static error_t parse_option(int key, char *, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	if (key != ARGP_KEY_INIT)
-		return ARGP_ERR_UNKNOWN;
-	state->child_inputs[0] = &config->grid;
-	state->child_inputs[1] = &config->plot;
-	state->child_inputs[2] = &config->picture;
-	return 0;
+	add_grid_options(&config.grid);
+	add_plot_options(&config.plot);
+	add_picture_options(&config.picture);
+	parse_arguments(argc, argv, "[REQUEST...]",
+			"Simulate packets, and report throughput and latency.\n"
+			"\vRequests, such as 0:5 or (0,7,6)(1,3), give each source one destination.\n"
+			"The picture of -o shades the network by how full its queues were.\n"
+			"An option that does not apply is refused.");
+	picture_check_options(&config.picture);
+	grid_finish(&config.grid);
 }
 
-static void draw_run(const struct run *run, const struct config *config)
+static void draw_run(const struct run *run)
 {
 	const uint64_t geometry = OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) |
 				  OPTION_BIT(OPT_EXTRA_STAGES);
-	const uint64_t shown = grid_fixed(&config->grid) | OPTION_BIT(OPT_LOAD);
+	const uint64_t shown = grid_fixed(&config.grid) | OPTION_BIT(OPT_LOAD);
 	char *typed = settings_in_words(&run->settings, shown & ~geometry, SIZE_MAX);
 	char *caption = as_utf8(typed);
 
-	picture_draw_load(config->picture.file, &(struct picture_load) {
+	picture_draw_load(config.picture.file, &(struct picture_load) {
 		.wiring = run->settings.wiring,
 		.sim = &run->sim,
 		.state = run->result.flags & OMEGA_SIM_SATURATED ? "saturated" :
 			 run->sim.cycles && !run->settled ? "not settled" : NULL,
 		.links = run->links,
-		.title = config->picture.title,
+		.title = config.picture.title,
 		.caption = caption,
 	});
 	free(caption);
@@ -49,26 +52,13 @@ static void draw_run(const struct run *run, const struct config *config)
 
 int cmd_sim(int argc, char **argv)
 {
-	const struct argp_child children[] = {
-		{ .argp = grid_argp() }, { .argp = &plot_argp }, { .argp = &picture_argp }, {}
-	};
-	const struct argp argp = {
-		.parser = parse_option,
-		.args_doc = "[REQUEST...]",
-		.doc = "Simulate packets, and report throughput and latency.\n"
-		       "\vRequests, such as 0:5 or (0,7,6)(1,3), give each source one destination.\n"
-		       "The picture of -o shades the network by how full its queues were.\n"
-		       "An option that does not apply is refused.",
-		.children = children,
-	};
-	struct config config = {};
 	struct selection selection = {};
 	const char *given[OPTIONS];
 	struct omega *session;
 	struct plot *plot;
 	struct run *run;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	grid_check_tables(&config.grid);
 	if (config.picture.file)
 		config.grid.details |= PICTURE;
@@ -92,13 +82,12 @@ int cmd_sim(int argc, char **argv)
 		out_end();
 	}
 	if (config.picture.file)
-		draw_run(run, &config);
+		draw_run(run);
 	if (plot) {
 		plot_add(plot, 0, run);
 		plot_finish(plot);
 	}
 
-	free(config.picture.title);
 	selection_free(&selection);
 	run_free(run);
 	omega_close(session);

@@ -7,51 +7,27 @@
 #include "hosts/traffic.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
-struct config {
+static struct {
 	bool circuits;
 	bool links;
-};
+} config;
 
-enum {
-	KEY_CIRCUITS = 0x100,
-	KEY_LINKS,
-};
-
-static error_t parse_option(int key, char *, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case KEY_CIRCUITS:
-		config->circuits = true;
-		break;
-	case KEY_LINKS:
-		config->links = true;
-		break;
-	case ARGP_KEY_END:
-		if (out_format == FORMAT_CSV && config->circuits && config->links)
-			die("CSV holds one table; give --circuits or --links, or use --json");
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--circuits", NULL, "List the circuits, and who holds each",
+		      .given = &config.circuits },
+		    { "--links", NULL, "List every link, with its counters and holder",
+		      .given = &config.links });
+	add_output_options();
+	add_shared_options();
+	parse_arguments(argc, argv, NULL,
+			"Show the shared fabric's counters, and who listens and waits on it.\vCounters start when the fabric is made, and are never reset.");
+	if (out_format == FORMAT_CSV && config.circuits && config.links)
+		die("CSV holds one table; give --circuits or --links, or use --json");
 }
-
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "circuits", KEY_CIRCUITS, NULL, 0, "List the circuits, and who holds each", 1 },
-		{ "links", KEY_LINKS, NULL, 0, "List every link, with its counters and holder", 1 },
-		{}
-	},
-	.parser = parse_option,
-	.doc =
-		"Show the shared fabric's counters, and who listens and waits on it.\vCounters start when the fabric is made, and are never reset.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &output_argp }, { .argp = &shared_argp }, {}
-	},
-};
 
 static void out_counters(const struct omega_counters *counters, const struct omega_totals *totals,
 			 const struct omega_users *waits)
@@ -156,11 +132,10 @@ int cmd_stats(int argc, char **argv)
 	struct omega_circuit_state *circuits = NULL;
 	struct omega_link_state *links = NULL;
 	struct omega_counters counters;
-	struct config config = {};
 	struct users users = {};
 	struct target target;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	target_open(&target, NULL, TARGET_SHARED);
 	if (config.circuits)
 		circuits = xcalloc(target.wiring->network.ports, sizeof(*circuits));

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "fabric/session.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"
@@ -30,7 +31,7 @@
  * @selection: what a row shows; with no columns, everything
  * @plot: NULL without --plot
  */
-struct sweep {
+static struct sweep {
 	struct grid grid;
 	uint32_t jobs;
 	bool sharded;
@@ -43,21 +44,12 @@ struct sweep {
 	uint64_t most_bytes;
 	struct selection selection;
 	struct plot *plot;
-};
+} sweep = { .grid.lists = true, .shard = { .number = 1, .count = 1 } };
 
-enum { KEY_SHARD = 0x100, KEY_MERGE };
-
-static const struct argp_option options[] = {
-	{ "jobs", 'j', "N", 0, "Points to run at once (default: one for each core)", 0 },
-	{ "shard", KEY_SHARD, "I/N", 0, "Run only slice I of N, counting from 1", 0 },
-	{ "merge", KEY_MERGE, NULL, 0,
-	  "Join the shards in the files that follow, or on standard input, into the whole sweep",
-	  0 },
-	{}
-};
-
-static __noreturn void merge_and_exit(const struct argp_state *state)
+static __noreturn void merge_and_exit(const struct cli_option *option, const char *)
 {
+	const struct argp_state *state = option->state;
+
 	for (int i = 1; i < state->argc; i++)
 		if (i == 1 ? state->next != 2 : !strncmp(state->argv[i], "--", 2))
 			die("--merge takes only files, and keeps their format;\n"
@@ -66,27 +58,25 @@ static __noreturn void merge_and_exit(const struct argp_state *state)
 	exit(STATUS_DONE);
 }
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void parse_options(int argc, char **argv)
 {
-	struct sweep *sweep = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &sweep->grid;
-		state->child_inputs[1] = &sweep->plot_options;
-		return 0;
-	case 'j':
-		sweep->jobs = parse_count("--jobs", arg, 1, MAX_JOBS);
-		return 0;
-	case KEY_SHARD:
-		shard_parse(&sweep->shard, arg);
-		sweep->sharded = true;
-		return 0;
-	case KEY_MERGE:
-		merge_and_exit(state);
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	ADD_OPTIONS(GROUP_FIRST,
+		    { "--jobs", "N", "Points to run at once (default: one for each core)",
+		      .letter = 'j', .count = &sweep.jobs, .max = MAX_JOBS },
+		    { "--shard", "I/N", "Run only slice I of N, counting from 1",
+		      .given = &sweep.sharded, .take = take_shard, .into = &sweep.shard },
+		    { "--merge", NULL,
+		      "Join the shards in the files that follow, or on standard input, into the whole sweep",
+		      .take = merge_and_exit });
+	add_grid_options(&sweep.grid);
+	add_plot_options(&sweep.plot_options);
+	parse_arguments(argc, argv, "[REQUEST...]\n--merge [FILE...]",
+			"Simulate every combination of the values given, on all cores.\n"
+			"\vAny option of the simulator takes a list, as in --flow drop,retry.\n"
+			"Numbers also take ranges: --load 0.1:0.9:0.1, or --buffer 1:64:x2.\n"
+			"Rows come in a fixed order, the last option changing fastest:\n"
+			"a summary on a terminal, and otherwise CSV.");
+	grid_finish(&sweep.grid);
 }
 
 /* Values of an option that does not apply all give one run, and the first stands for them. */
@@ -102,10 +92,10 @@ static bool is_repeat(const struct grid *grid, uint32_t point, const struct sett
  * Checks every point, those of other shards too so that all shards agree, and
  * lists this shard's. An option must apply to at least one point.
  */
-static void choose_points(struct sweep *sweep, const struct settings *first)
+static void choose_points(const struct settings *first)
 {
-	const struct grid *grid = &sweep->grid;
-	struct shard *shard = &sweep->shard;
+	const struct grid *grid = &sweep.grid;
+	struct shard *shard = &sweep.shard;
 	uint64_t used = 0;
 
 	for (uint32_t point = 0; point < grid->points; point++) {
@@ -115,13 +105,13 @@ static void choose_points(struct sweep *sweep, const struct settings *first)
 			if (!run->settings.of[id].unused)
 				used |= OPTION_BIT(id);
 		if (!is_repeat(grid, point, &run->settings)) {
-			const uint64_t bytes = run_check(run, sweep->session);
+			const uint64_t bytes = run_check(run, sweep.session);
 
-			if (bytes > sweep->most_bytes)
-				sweep->most_bytes = bytes;
+			if (bytes > sweep.most_bytes)
+				sweep.most_bytes = bytes;
 			if (shard->points++ % shard->count == shard->number - 1) {
-				sweep->points = xgrow(sweep->points, sweep->count, sizeof(point));
-				sweep->points[sweep->count++] = point;
+				sweep.points = xgrow(sweep.points, sweep.count, sizeof(point));
+				sweep.points[sweep.count++] = point;
 			}
 		}
 		run_free(run);
@@ -133,9 +123,9 @@ static void choose_points(struct sweep *sweep, const struct settings *first)
 }
 
 /* People at a terminal get a summary. A file or a pipe gets everything, as CSV. */
-static void choose_columns(struct sweep *sweep, const struct run *first)
+static void choose_columns(const struct run *first)
 {
-	const struct grid *grid = &sweep->grid;
+	const struct grid *grid = &sweep.grid;
 	const char *names = grid->columns;
 
 	if (!names && out_format == FORMAT_TEXT) {
@@ -146,7 +136,7 @@ static void choose_columns(struct sweep *sweep, const struct run *first)
 	}
 	grid_check_tables(grid);
 	if (names)
-		selection_init(&sweep->selection, names, grid, first);
+		selection_init(&sweep.selection, names, grid, first);
 }
 
 /* The checksum covers all that decides the rows, and not the jobs or the engine. */
@@ -167,89 +157,71 @@ static void sum_options(struct shard *shard, const struct grid *grid)
 }
 
 /* No more than there are points, nor than fit in half the module's memory, or the machine's. */
-static uint32_t choose_jobs(const struct sweep *sweep)
+static uint32_t choose_jobs(void)
 {
 	const uint64_t ram = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-	const uint64_t room = (run_limits(sweep->grid.engine).module_bytes ?: ram) / 2;
-	const uint64_t fit = room / sweep->most_bytes;
-	uint32_t jobs = sweep->jobs;
+	const uint64_t room = (run_limits(sweep.grid.engine).module_bytes ?: ram) / 2;
+	const uint64_t fit = room / sweep.most_bytes;
+	uint32_t jobs = sweep.jobs;
 	cpu_set_t cores;
 
 	if (!jobs)
 		jobs = sched_getaffinity(0, sizeof(cores), &cores) ? MAX_JOBS : CPU_COUNT(&cores);
-	if (jobs > sweep->count)
-		jobs = sweep->count;
+	if (jobs > sweep.count)
+		jobs = sweep.count;
 	return jobs <= fit ? jobs : fit ?: 1;
 }
 
-static void show_point(void *context, uint32_t index, const struct run *run)
+static void show_point(uint32_t index, const struct run *run)
 {
-	const struct sweep *sweep = context;
-	const struct run_table *table = run_table_next(NULL, sweep->grid.details);
+	const struct run_table *table = run_table_next(NULL, sweep.grid.details);
 	/* Unless it is a shard's, text has no need to number its points. */
-	const unsigned int leads = sweep->sharded ? 2 : out_format != FORMAT_TEXT;
-	struct shard shard = sweep->shard;
+	const unsigned int leads = sweep.sharded ? 2 : out_format != FORMAT_TEXT;
+	struct shard shard = sweep.shard;
 	struct shard_lead lead;
 
-	if (sweep->plot)
-		plot_add(sweep->plot, sweep->points[index], run);
+	if (sweep.plot)
+		plot_add(sweep.plot, sweep.points[index], run);
 	shard.rows = table && out_format != FORMAT_JSON ? table->rows(run) : 1;
 	shard_lead(&lead, &shard, index * shard.count + shard.number);
-	if (sweep->selection.columns.count) {
-		selection_show(&sweep->selection, run, lead.fields, leads);
+	if (sweep.selection.columns.count) {
+		selection_show(&sweep.selection, run, lead.fields, leads);
 		return;
 	}
 
 	out_begin();
 	out_fields(lead.fields, leads);
-	report_run(run, sweep->grid.details);
+	report_run(run, sweep.grid.details);
 	out_end();
 }
 
-static void prepare(struct sweep *sweep)
+static void prepare(void)
 {
-	struct run *first = run_new(&sweep->grid, 0);
+	struct run *first = run_new(&sweep.grid, 0);
 
-	if (sweep->plot_options.file && sweep->shard.count > 1)
+	if (sweep.plot_options.file && sweep.shard.count > 1)
 		die("--plot needs every point, and --shard runs only some; drop one of them");
 
-	sweep->session = session_open(NULL, sweep->grid.engine);
-	choose_columns(sweep, first);
-	choose_points(sweep, &first->settings);
-	sum_options(&sweep->shard, &sweep->grid);
-	sweep->plot = plot_new(&sweep->plot_options, &sweep->grid, first);
+	sweep.session = session_open(NULL, sweep.grid.engine);
+	choose_columns(first);
+	choose_points(&first->settings);
+	sum_options(&sweep.shard, &sweep.grid);
+	sweep.plot = plot_new(&sweep.plot_options, &sweep.grid, first);
 	run_free(first);
 }
 
 int cmd_sweep(int argc, char **argv)
 {
-	const struct argp_child children[] = {
-		{ .argp = grid_argp() }, { .argp = &plot_argp }, {}
-	};
-	const struct argp argp = {
-		.options = options,
-		.parser = parse_option,
-		.args_doc = "[REQUEST...]\n--merge [FILE...]",
-		.doc = "Simulate every combination of the values given, on all cores.\n"
-		       "\vAny option of the simulator takes a list, as in --flow drop,retry.\n"
-		       "Numbers also take ranges: --load 0.1:0.9:0.1, or --buffer 1:64:x2.\n"
-		       "Rows come in a fixed order, the last option changing fastest:\n"
-		       "a summary on a terminal, and otherwise CSV.",
-		.children = children,
-	};
-	struct sweep sweep = { .grid.lists = true, .shard = { .number = 1, .count = 1 } };
-
-	parse_arguments(&argp, argc, argv, &sweep);
-	prepare(&sweep);
+	parse_options(argc, argv);
+	prepare();
 
 	if (sweep.count)
 		pool_run(&(struct sweep_work) {
 			.grid = &sweep.grid,
 			.points = sweep.points,
 			.count = sweep.count,
-			.jobs = choose_jobs(&sweep),
+			.jobs = choose_jobs(),
 			.finished = show_point,
-			.context = &sweep,
 		});
 	if (sweep.plot)
 		plot_finish(sweep.plot);

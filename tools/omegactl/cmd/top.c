@@ -9,6 +9,7 @@
 
 #include "hosts/traffic.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
 #define NS_PER_SECOND	1000000000ULL
@@ -17,10 +18,10 @@
 #define OTHER_LINES	20
 #define FEWEST_HOSTS	4
 
-struct config {
+static struct {
 	uint64_t interval_ns;
-	uint64_t count;
-};
+	uint32_t count;		/* 0 for no end */
+} config = { .interval_ns = NS_PER_SECOND };
 
 struct sample {
 	double seconds;
@@ -34,47 +35,26 @@ struct rate {
 	double in;
 };
 
-enum {
-	KEY_INTERVAL = 0x100,
-	KEY_COUNT,
-};
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void check_interval(const struct cli_option *, const char *text)
 {
-	struct config *config = state->input;
-
-	switch (key) {
-	case KEY_INTERVAL:
-		config->interval_ns = parse_seconds("--interval", arg);
-		if (!config->interval_ns || config->interval_ns == OMEGA_FOREVER)
-			die("--interval %s: give the time between views, such as 1 or 200ms", arg);
-		break;
-	case KEY_COUNT:
-		config->count = parse_count("--count", arg, 1, UINT32_MAX);
-		break;
-	case ARGP_KEY_END:
-		if (out_format == FORMAT_CSV)
-			die("CSV holds one table, and a view has several; use --json");
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	if (!config.interval_ns || config.interval_ns == OMEGA_FOREVER)
+		die("--interval %s: give the time between views, such as 1 or 200ms", text);
 }
 
-static const struct argp argp = {
-	.options = (const struct argp_option[]) {
-		{ "interval", KEY_INTERVAL, "SECONDS", 0, "The time between views (default 1)", 1 },
-		{ "count", KEY_COUNT, "N", 0, "Stop after this many views", 1 },
-		{}
-	},
-	.parser = parse_option,
-	.doc =
-		"Watch a shared fabric: each host's rate, the fullest queues, circuits, waiters and faults.\vOn a terminal each view replaces the last, and is cut to fit. Rates count the bytes of IP packets that were delivered in the interval.",
-	.children = (const struct argp_child[]) {
-		{ .argp = &output_argp }, { .argp = &shared_argp }, {}
-	},
-};
+static void parse_options(int argc, char **argv)
+{
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--interval", "SECONDS", "The time between views (default 1)",
+		      .ns = &config.interval_ns, .take = check_interval },
+		    { "--count", "N", "Stop after this many views",
+		      .count = &config.count, .max = UINT32_MAX });
+	add_output_options();
+	add_shared_options();
+	parse_arguments(argc, argv, NULL,
+			"Watch a shared fabric: each host's rate, the fullest queues, circuits, waiters and faults.\vOn a terminal each view replaces the last, and is cut to fit. Rates count the bytes of IP packets that were delivered in the interval.");
+	if (out_format == FORMAT_CSV)
+		die("CSV holds one table, and a view has several; use --json");
+}
 
 static void take_sample(struct sample *sample, const struct target *target)
 {
@@ -246,18 +226,17 @@ static void show(struct target *target, const struct sample *old, const struct s
 
 int cmd_top(int argc, char **argv)
 {
-	struct config config = { .interval_ns = NS_PER_SECOND, .count = UINT64_MAX };
 	struct sample old, new;
 	struct timespec interval;
 	struct target target;
 
-	parse_arguments(&argp, argc, argv, &config);
+	parse_options(argc, argv);
 	interval.tv_sec = config.interval_ns / NS_PER_SECOND;
 	interval.tv_nsec = config.interval_ns % NS_PER_SECOND;
 	target_open(&target, NULL, TARGET_SHARED);
 
 	take_sample(&old, &target);
-	while (config.count--) {
+	for (uint32_t view = 0; !config.count || view < config.count; view++) {
 		nanosleep(&interval, NULL);
 		take_sample(&new, &target);
 		show(&target, &old, &new);

@@ -6,17 +6,17 @@
 #include <string.h>
 
 #include "fabric/session.h"
+#include "parse/arguments.h"
 #include "parse/words.h"
 
 #define FABRIC_VARIABLE	"OMEGA_FABRIC"
-#define KEY_FABRIC	0x1a00
 
 #define OLD_MODULE \
 	"the loaded omega module is older than this omegactl;\nreload it with 'sudo rmmod omega && sudo modprobe omega'"
 
 static bool fabric_given;
 
-const char *parse_fabric_name(const char *what, const char *text)
+void check_fabric_name(const char *what, const char *text)
 {
 	bool good = isalnum((unsigned char)text[0]) && strlen(text) < OMEGA_NAME_BYTES;
 
@@ -26,7 +26,6 @@ const char *parse_fabric_name(const char *what, const char *text)
 		place_die(&(struct place) { .name = what, .text = text },
 			  "a fabric's name is 1 to %u letters, digits, '.', '_' and '-', and starts with a letter or digit",
 			  OMEGA_NAME_BYTES - 1);
-	return text;
 }
 
 /* The library reads the variable, and so do the commands that this one runs. */
@@ -36,24 +35,19 @@ static void choose_fabric(const char *name)
 		die_errno("cannot set " FABRIC_VARIABLE);
 }
 
-static error_t parse_option(int key, char *arg, struct argp_state *)
+static void take_fabric(const struct cli_option *option, const char *text)
 {
-	if (key != KEY_FABRIC)
-		return ARGP_ERR_UNKNOWN;
-	choose_fabric(parse_fabric_name("--fabric", arg));
-	fabric_given = true;
-	return 0;
+	check_fabric_name(option->flag, text);
+	choose_fabric(text);
 }
 
-const struct argp fabric_argp = {
-	.options = (const struct argp_option[]) {
-		{ "fabric", KEY_FABRIC, "NAME", 0,
-		  "Use this shared fabric (default: $" FABRIC_VARIABLE ", or else "
-		  OMEGA_DEFAULT_FABRIC ")", 1 },
-		{}
-	},
-	.parser = parse_option,
-};
+void add_fabric_option(void)
+{
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--fabric", "NAME",
+		      "Use this shared fabric (default: $" FABRIC_VARIABLE ", or else "
+		      OMEGA_DEFAULT_FABRIC ")", .given = &fabric_given, .take = take_fabric });
+}
 
 void session_refuse_fabric(void)
 {
@@ -130,7 +124,7 @@ struct omega *session_join(const char *otherwise)
 	struct omega *session;
 
 	if (name && *name)
-		parse_fabric_name(origin, name);
+		check_fabric_name(origin, name);
 	session = omega_open(NULL, OMEGA_ENGINE_KERNEL);
 	if (session)
 		return session;

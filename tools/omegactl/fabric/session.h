@@ -7,11 +7,11 @@
 
 #include "cli.h"
 
-/* A child parser for --fabric, which sets OMEGA_FABRIC. It takes no input. */
-extern const struct argp fabric_argp;
+/* --fabric, which sets OMEGA_FABRIC. */
+void add_fabric_option(void);
 
-/* Returns @text if a fabric can have that name, and otherwise dies. */
-const char *parse_fabric_name(const char *what, const char *text);
+/* Dies unless a fabric can have that name. */
+void check_fabric_name(const char *what, const char *text);
 
 /* A private session. With @network NULL it is only for simulating. */
 struct omega *session_open(const struct omega_network *network, enum omega_engine engine);

@@ -8,54 +8,21 @@
 #include "hosts/address.h"
 #include "hosts/hosts.h"
 #include "hosts/spaces.h"
+#include "parse/arguments.h"
 #include "parse/values.h"
 
 /* Several time slices: a scheduler that merely shares a CPU stays below it. */
 #define LAG_TO_TELL_NS	50000000
 
-enum {
-	KEY_HOSTS = 0x100,
-	KEY_CELL,
-};
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+void add_host_options(struct hosts *hosts)
 {
-	struct hosts *hosts = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &hosts->flow;
-		break;
-	case KEY_HOSTS:
-		hosts->count_text = arg;
-		break;
-	case KEY_CELL:
-		hosts->cell_text = arg;
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
-}
-
-const struct argp *hosts_argp(void)
-{
-	static const struct argp_option options[] = {
-		{ .doc = "Hosts:", .group = 7 },
-		{ "hosts", KEY_HOSTS, "N|all", 0,
-		  "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's",
-		  0 },
-		{ "cell", KEY_CELL, "BYTES", 0,
-		  "Cut IP packets into cells of this size (default 256)", 0 },
-		{}
-	};
-	static struct argp_child children[2];
-	static const struct argp argp = {
-		.options = options, .parser = parse_option, .children = children,
-	};
-
-	children[0].argp = flow_argp();
-	return &argp;
+	ADD_OPTIONS(GROUP_HOSTS, { .help = "Hosts:" },
+		    { "--hosts", "N|all",
+		      "Give ports 0 to N - 1 a network namespace each, and run the command in port 0's",
+		      .text = &hosts->count_text },
+		    { "--cell", "BYTES", "Cut IP packets into cells of this size (default 256)",
+		      .text = &hosts->cell_text });
+	add_flow_options(&hosts->flow);
 }
 
 static uint32_t choose_count(const char *text, uint32_t ports)

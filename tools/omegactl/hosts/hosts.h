@@ -17,8 +17,7 @@ struct hosts {
 	struct omega_rules rules;
 };
 
-/* A child parser whose input is a struct hosts. */
-const struct argp *hosts_argp(void);
+void add_host_options(struct hosts *hosts);
 
 /* Dies of an option that is bad, or that does not apply. */
 void hosts_choose(struct hosts *hosts, const struct network_options *options);

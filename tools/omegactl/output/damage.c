@@ -9,26 +9,14 @@
 #include "output/damage.h"
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
-#define KEY_PAIRS 0x1300
-
-static error_t parse_pairs_option(int key, char *, struct argp_state *state)
+void add_pairs_option(bool *pairs)
 {
-	bool *pairs = state->input;
-
-	if (key != KEY_PAIRS)
-		return ARGP_ERR_UNKNOWN;
-	*pairs = true;
-	return 0;
+	ADD_OPTIONS(GROUP_COMMAND,
+		    { "--pairs", NULL, "List the pairs of ports that faults cut off",
+		      .given = pairs });
 }
-
-const struct argp pairs_argp = {
-	.options = (const struct argp_option[]) {
-		{ "pairs", KEY_PAIRS, NULL, 0, "List the pairs of ports that faults cut off", 1 },
-		{}
-	},
-	.parser = parse_pairs_option,
-};
 
 static void out_fault_names(const struct target *target)
 {

@@ -5,8 +5,7 @@
 
 #include "fabric/target.h"
 
-/* A child parser for --pairs, whose input is a bool. */
-extern const struct argp pairs_argp;
+void add_pairs_option(bool *pairs);
 
 /* Names the faults and counts the pairs cut off; if @pairs, ends with a table of those. */
 void out_damage(const struct target *target, bool pairs);

@@ -9,6 +9,7 @@
 
 #include "output/names.h"
 #include "output/output.h"
+#include "parse/arguments.h"
 
 #define MAX_DEPTH	16
 #define LABEL_WIDTH	18
@@ -31,27 +32,21 @@ static struct text {
 
 static bool has_header, has_table;
 
-static error_t parse_output_option(int key, char *, struct argp_state *)
+static void take_format(const struct cli_option *option, const char *)
 {
-	const enum format format = key - 0x1200;
-
-	if (format != FORMAT_JSON && format != FORMAT_CSV)
-		return ARGP_ERR_UNKNOWN;
-	if (out_format != FORMAT_TEXT && out_format != format)
+	if (out_format != FORMAT_TEXT && (int)out_format != option->id)
 		die("give --json or --csv, not both");
-	out_format = format;
-	return 0;
+	out_format = option->id;
 }
 
-const struct argp output_argp = {
-	.options = (const struct argp_option[]) {
-		{ .doc = "Output:", .group = 40 },
-		{ "json", 0x1200 + FORMAT_JSON, NULL, 0, "Write JSON, one result a line", 0 },
-		{ "csv", 0x1200 + FORMAT_CSV, NULL, 0, "Write CSV, with a header", 0 },
-		{}
-	},
-	.parser = parse_output_option,
-};
+void add_output_options(void)
+{
+	ADD_OPTIONS(GROUP_OUTPUT, { .help = "Output:" },
+		    { "--json", NULL, "Write JSON, one result a line",
+		      .take = take_format, .id = FORMAT_JSON },
+		    { "--csv", NULL, "Write CSV, with a header",
+		      .take = take_format, .id = FORMAT_CSV });
+}
 
 static void put(const char *text)
 {

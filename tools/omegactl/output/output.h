@@ -21,7 +21,6 @@
 #ifndef OMEGACTL_OUTPUT_H
 #define OMEGACTL_OUTPUT_H
 
-#include <argp.h>
 #include <stdint.h>
 
 #include "cli.h"
@@ -34,8 +33,8 @@ enum format {
 
 extern enum format out_format;
 
-/* A child parser for --json and --csv, which sets out_format. It takes no input. */
-extern const struct argp output_argp;
+/* --json and --csv, which set out_format. */
+void add_output_options(void);
 
 enum field_type {
 	FIELD_UINT,

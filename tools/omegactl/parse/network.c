@@ -2,18 +2,27 @@
 /* The Network options, and the geometry that they choose. */
 #include "fabric/session.h"
 #include "output/names.h"
+#include "parse/arguments.h"
 #include "parse/network.h"
 #include "parse/preset.h"
 #include "parse/values.h"
 
-enum {
-	KEY_PORTS = 0x1000,
-	KEY_RADIX,
-	KEY_EXTRA_STAGES,
-	KEY_MACHINE,
-	KEY_FAULT,
-	KEY_ENGINE,
-	KEY_TOPOLOGY,
+enum { PORTS, RADIX, EXTRA_STAGES, MACHINE, FAULT, ENGINE, TOPOLOGY };
+
+static const struct cli_option rows[] = {
+	[PORTS] = { "--ports", "N", .help = "A power of two, 2 to 65536 (default 8)" },
+	[RADIX] = { "--radix", "K", .help = "Inputs of a switch: 2, 4, 8 or 16 (default 2)" },
+	[EXTRA_STAGES] = { "--extra-stages", "E",
+		.help = "Stages added in front, for K^E paths between each pair (default 0)" },
+	[MACHINE] = { "--machine", "NAME",
+		.help = "A preset from 'omegactl machines'; any other option overrides it" },
+	[FAULT] = { "--fault", "WHERE",
+		.help =
+		"Break a switch (B3), a link (B3.1) or a source's line (in5); may be repeated" },
+	[ENGINE] = { "--engine", "NAME",
+		.help = "kernel or embedded (default: kernel if " OMEGA_DEVICE " opens)" },
+	[TOPOLOGY] = { "--topology", "NAME",
+		.help = "The wiring: omega (default), cube, flip, baseline, delta or butterfly" },
 };
 
 enum omega_engine parse_engine(const char *text)
@@ -26,55 +35,6 @@ enum omega_engine parse_engine(const char *text)
 	return parse_name("--engine", text, names, ARRAY_SIZE(names));
 }
 
-static error_t parse_network_option(int key, char *arg, struct argp_state *state)
-{
-	struct network_options *options = state->input;
-
-	switch (key) {
-	case KEY_PORTS:
-		options->network.ports = parse_ports(arg);
-		break;
-	case KEY_RADIX:
-		options->network.radix = parse_radix(arg);
-		break;
-	case KEY_EXTRA_STAGES:
-		options->network.extra_stages = parse_extra_stages(arg);
-		options->extra_stages_given = true;
-		break;
-	case KEY_MACHINE:
-		options->machine = machine_find(arg);
-		break;
-	case KEY_FAULT:
-		options->faults = xgrow(options->faults, options->fault_count, sizeof(char *));
-		options->faults[options->fault_count++] = arg;
-		break;
-	case KEY_ENGINE:
-		options->engine = parse_engine(arg);
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	options->given = true;
-	return 0;
-}
-
-static const struct argp_option network_options[] = {
-	{ .doc = "Network:", .group = 5 },
-	{ "ports", KEY_PORTS, "N", 0, "A power of two, 2 to 65536 (default 8)", 0 },
-	{ "radix", KEY_RADIX, "K", 0, "Inputs of a switch: 2, 4, 8 or 16 (default 2)", 0 },
-	{ "extra-stages", KEY_EXTRA_STAGES, "E", 0,
-	  "Stages added in front, for K^E paths between each pair (default 0)", 0 },
-	{ "machine", KEY_MACHINE, "NAME", 0,
-	  "A preset from 'omegactl machines'; any other option overrides it", 0 },
-	{ "fault", KEY_FAULT, "WHERE", 0,
-	  "Break a switch (B3), a link (B3.1) or a source's line (in5); may be repeated", 0 },
-	{ "engine", KEY_ENGINE, "NAME", 0,
-	  "kernel or embedded (default: kernel if " OMEGA_DEVICE " opens)", 0 },
-	{}
-};
-
-const struct argp network_argp = { .options = network_options, .parser = parse_network_option };
-
 static enum omega_topology parse_topology(const char *text)
 {
 	const char *names[OMEGA_TOPOLOGIES];
@@ -84,64 +44,74 @@ static enum omega_topology parse_topology(const char *text)
 	return parse_name("--topology", text, names, OMEGA_TOPOLOGIES);
 }
 
-static error_t parse_topology_option(int key, char *arg, struct argp_state *state)
+static void take(const struct cli_option *option, const char *text)
 {
-	struct network_options *options = state->input;
+	struct network_options *options = option->into;
 
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = options;
-		return 0;
-	case KEY_TOPOLOGY:
-		options->topology = parse_topology(arg);
-		options->given = true;
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
+	switch (option->id) {
+	case PORTS:
+		options->network.ports = parse_ports(text);
+		break;
+	case RADIX:
+		options->network.radix = parse_radix(text);
+		break;
+	case EXTRA_STAGES:
+		options->network.extra_stages = parse_extra_stages(text);
+		options->extra_stages_given = true;
+		break;
+	case MACHINE:
+		options->machine = machine_find(text);
+		break;
+	case FAULT:
+		options->faults = xgrow(options->faults, options->fault_count, sizeof(char *));
+		options->faults[options->fault_count++] = text;
+		break;
+	case ENGINE:
+		options->engine = parse_engine(text);
+		break;
+	case TOPOLOGY:
+		options->topology = parse_topology(text);
+		break;
 	}
+	options->given = true;
 }
 
-const struct argp topology_argp = {
-	.options = (const struct argp_option[]) {
-		{ "topology", KEY_TOPOLOGY, "NAME", 0,
-		  "The wiring: omega (default), cube, flip, baseline, delta or butterfly", 5 },
-		{}
-	},
-	.parser = parse_topology_option,
-	.children = (const struct argp_child[]) { { .argp = &network_argp }, {} },
-};
-
-/* The same options, hidden from --help. */
-static const struct argp_option refused_options[] = {
-	{ "ports", KEY_PORTS, "N", OPTION_HIDDEN, NULL, 0 },
-	{ "radix", KEY_RADIX, "K", OPTION_HIDDEN, NULL, 0 },
-	{ "extra-stages", KEY_EXTRA_STAGES, "E", OPTION_HIDDEN, NULL, 0 },
-	{ "machine", KEY_MACHINE, "NAME", OPTION_HIDDEN, NULL, 0 },
-	{ "fault", KEY_FAULT, "WHERE", OPTION_HIDDEN, NULL, 0 },
-	{ "engine", KEY_ENGINE, "NAME", OPTION_HIDDEN, NULL, 0 },
-	{ "topology", KEY_TOPOLOGY, "NAME", OPTION_HIDDEN, NULL, 0 },
-	{}
-};
-
-static error_t refuse_network_option(int key, char *, struct argp_state *state)
+static void refuse(const struct cli_option *option, const char *)
 {
-	const struct argp_option *option = refused_options;
-
-	while (option->name && option->key != key)
-		option++;
-	if (!option->name)
-		return ARGP_ERR_UNKNOWN;
-	die("'%s' works on the shared fabric, and takes no --%s;\n%s", state->name, option->name,
-	    key == KEY_FAULT ? "break a link there with 'omegactl fault add'" :
-	    key == KEY_TOPOLOGY ? "other wirings are for route, plan, draw and info" :
+	die("'%s' works on the shared fabric, and takes no %s;\n%s", option->state->name,
+	    option->flag,
+	    option->id == FAULT ? "break a link there with 'omegactl fault add'" :
+	    option->id == TOPOLOGY ? "other wirings are for route, plan, draw and info" :
 	    "make one with 'omegactl run', or set the default one with: modprobe omega ports=64");
 }
 
-const struct argp shared_argp = {
-	.options = refused_options,
-	.parser = refuse_network_option,
-	.children = (const struct argp_child[]) { { .argp = &fabric_argp }, {} },
-};
+/* With no @options, they are refused, and hidden from --help. */
+static void add_rows(int first, int last, struct network_options *options)
+{
+	for (int id = first; id <= last; id++)
+		ADD_OPTIONS(GROUP_NETWORK,
+			    { rows[id].flag, rows[id].argument, rows[id].help,
+			      .flags = options ? 0 : OPTION_HIDDEN, .take = options ? take : refuse,
+			      .into = options, .id = id });
+}
+
+void add_network_options(struct network_options *options)
+{
+	ADD_OPTIONS(GROUP_NETWORK, { .help = "Network:" });
+	add_rows(PORTS, ENGINE, options);
+}
+
+void add_topology_options(struct network_options *options)
+{
+	add_rows(TOPOLOGY, TOPOLOGY, options);
+	add_network_options(options);
+}
+
+void add_shared_options(void)
+{
+	add_rows(PORTS, TOPOLOGY, NULL);
+	add_fabric_option();
+}
 
 static bool network_exists(const struct omega_network *network)
 {

@@ -3,8 +3,6 @@
 #ifndef OMEGACTL_NETWORK_H
 #define OMEGACTL_NETWORK_H
 
-#include <argp.h>
-
 #include <libomega_topology.h>
 
 #include "cli.h"
@@ -23,12 +21,11 @@ struct network_options {
 	size_t fault_count;
 };
 
-/* A child parser whose input is a struct network_options. Like the others, it has its heading. */
-extern const struct argp network_argp;
+void add_network_options(struct network_options *options);
 /* The same with --topology. */
-extern const struct argp topology_argp;
-/* For commands of the shared fabric: --fabric, but no Network option. It takes no input. */
-extern const struct argp shared_argp;
+void add_topology_options(struct network_options *options);
+/* For commands of the shared fabric: --fabric, but no Network option. */
+void add_shared_options(void);
 
 /* The value of --engine. */
 enum omega_engine parse_engine(const char *text);

@@ -12,77 +12,47 @@
 #include "parse/switches.h"
 #include "parse/values.h"
 
-enum {
-	KEY_DESTS = 0x1100,
-	KEY_SWITCHES,
-	KEY_PATTERN,
-	KEY_SEED,
-	KEY_HEADER,
-};
-
 void requests_add(struct request_options *options, enum request_origin origin, const char *text)
 {
 	options->sources = xgrow(options->sources, options->count, sizeof(*options->sources));
 	options->sources[options->count++] = (struct request_source){ origin, text };
 }
 
-static error_t parse_request_option(int key, char *arg, struct argp_state *state)
+void take_requests(const struct cli_option *option, const char *text)
 {
-	struct request_options *options = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		options->seed = 1;
-		break;
-	case ARGP_KEY_ARG:
-		requests_add(options, FROM_ARGUMENT, arg);
-		break;
-	case KEY_DESTS:
-		requests_add(options, FROM_DESTS, arg);
-		break;
-	case KEY_SWITCHES:
-		requests_add(options, FROM_SWITCHES, arg);
-		break;
-	case KEY_HEADER:
-		options->header = arg;
-		break;
-	case KEY_PATTERN:
-		requests_add(options, FROM_PATTERN, arg);
-		break;
-	case 'f':
-		requests_add(options, FROM_FILE, arg);
-		break;
-	case KEY_SEED:
-		options->seed = parse_count("--seed", arg, 0, UINT64_MAX);
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	requests_add(option->into, option->id, text);
 }
 
-const struct argp requests_argp = {
-	.options = (const struct argp_option[]) {
-		{ .doc =
-		  "Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST or SRC:all, cycles such as '(0 7 6)(1 3)', or:",
-		  .group = 10 },
-		{ "dests", KEY_DESTS, "LIST", 0,
-		  "The destination of each source in turn, or - for none; @FILE reads the list",
-		  0 },
-		{ "switches", KEY_SWITCHES, "LIST", 0,
-		  "Each stage's settings from the top, 0 straight and 1 crossed, as in 1000,1110,0001; @FILE reads them",
-		  0 },
-		{ "pattern", KEY_PATTERN, "NAME", 0,
-		  "A named pattern, such as bitrev, shuffle, transpose, shift:K or randperm", 0 },
-		{ "seed", KEY_SEED, "N", 0, "Chooses among the random patterns (default 1)", 0 },
-		{ "file", 'f', "FILE", 0,
-		  "Read requests from FILE, or from standard input for -", 0 },
-		{ "header", KEY_HEADER, "NAMES", 0,
-		  "The columns of FILE, as in dst,src; - for one to ignore", 0 },
-		{}
-	},
-	.parser = parse_request_option,
-};
+static void take_seed(const struct cli_option *option, const char *text)
+{
+	*(uint64_t *)option->into = parse_count(option->flag, text, 0, UINT64_MAX);
+}
+
+void add_request_options(struct request_options *options)
+{
+	static const char heading[] =
+		"Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST or SRC:all, cycles such as '(0 7 6)(1 3)', or:";
+
+	options->seed = 1;
+	ADD_OPTIONS(GROUP_REQUESTS, { .take = take_requests, .into = options, .id = FROM_ARGUMENT },
+		    { .help = heading },
+		    { "--dests", "LIST",
+		      "The destination of each source in turn, or - for none; @FILE reads the list",
+		      .take = take_requests, .into = options, .id = FROM_DESTS },
+		    { "--switches", "LIST",
+		      "Each stage's settings from the top, 0 straight and 1 crossed, as in 1000,1110,0001; @FILE reads them",
+		      .take = take_requests, .into = options, .id = FROM_SWITCHES },
+		    { "--pattern", "NAME",
+		      "A named pattern, such as bitrev, shuffle, transpose, shift:K or randperm",
+		      .take = take_requests, .into = options, .id = FROM_PATTERN },
+		    { "--seed", "N", "Chooses among the random patterns (default 1)",
+		      .take = take_seed, .into = &options->seed },
+		    { "--file", "FILE", "Read requests from FILE, or from standard input for -",
+		      .letter = 'f', .take = take_requests, .into = options, .id = FROM_FILE },
+		    { "--header", "NAMES",
+		      "The columns of FILE, as in dst,src; - for one to ignore",
+		      .text = &options->header });
+}
 
 /* The library reads the K of shift:K as decimal, and people may write it as they do a port. */
 static char *with_decimal_shift(const struct place *place, uint32_t bits)

@@ -3,9 +3,9 @@
 #ifndef OMEGACTL_REQUESTS_H
 #define OMEGACTL_REQUESTS_H
 
-#include <argp.h>
-
 #include <libomega_plan.h>
+
+#include "parse/arguments.h"
 
 enum request_origin {
 	FROM_ARGUMENT,
@@ -28,11 +28,10 @@ struct request_options {
 	const char *header;	/* of every file, in place of its own */
 };
 
-/*
- * A child parser whose input is a struct request_options: all the arguments,
- * --dests, --switches, --pattern, --seed, -f and --header.
- */
-extern const struct argp requests_argp;
+/* All the words that are no options, --dests, --switches, --pattern, --seed, -f and --header. */
+void add_request_options(struct request_options *options);
+/* Adds @text to the struct request_options of @option, whose id is its origin. */
+void take_requests(const struct cli_option *option, const char *text);
 
 /* For a command with options of its own. @text must last. */
 void requests_add(struct request_options *options, enum request_origin origin, const char *text);

@@ -5,14 +5,15 @@
 #include <string.h>
 
 #include "output/output.h"
+#include "parse/arguments.h"
 #include "picture/picture.h"
 
 /* In characters. Above the widest drawing, this many still fit the 14,400 points of a PDF. */
 #define MAX_TITLE	120
-#define KEY_TITLE	0x1380
 
-static char *parse_title(const char *text)
+static void take_title(const struct cli_option *option, const char *text)
 {
+	struct picture_options *options = option->into;
 	char *title = as_utf8(strcmp(text, "none") ? text : "");
 	size_t characters = 0;
 
@@ -23,37 +24,26 @@ static char *parse_title(const char *text)
 	}
 	if (characters > MAX_TITLE)
 		die("--title has room for %u characters, not %zu", MAX_TITLE, characters);
-	return title;
+	free(options->title);
+	options->title = title;
 }
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static void check_file(const struct cli_option *, const char *text)
 {
-	struct picture_options *options = state->input;
-
-	switch (key) {
-	case 'o':
-		picture_check_file(arg);
-		options->file = arg;
-		break;
-	case KEY_TITLE:
-		free(options->title);
-		options->title = parse_title(arg);
-		break;
-	case ARGP_KEY_END:
-		if (options->title && !options->file)
-			die("--title is for a picture in a file; add -o FILE");
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
+	picture_check_file(text);
 }
 
-const struct argp picture_argp = {
-	.options = (const struct argp_option[]) {
-		{ "output", 'o', "FILE", 0, "Draw the picture in FILE: .svg, .png or .pdf", 0 },
-		{ "title", KEY_TITLE, "TEXT", 0, "The title of the picture in FILE, or none", 0 },
-		{}
-	},
-	.parser = parse_option,
-};
+void add_picture_options(struct picture_options *options)
+{
+	ADD_OPTIONS(GROUP_FIRST,
+		    { "--output", "FILE", "Draw the picture in FILE: .svg, .png or .pdf",
+		      .letter = 'o', .text = &options->file, .take = check_file },
+		    { "--title", "TEXT", "The title of the picture in FILE, or none",
+		      .take = take_title, .into = options });
+}
+
+void picture_check_options(const struct picture_options *options)
+{
+	if (options->title && !options->file)
+		die("--title is for a picture in a file; add -o FILE");
+}

@@ -17,11 +17,12 @@ uint32_t picture_max_panels(const char *file);
 
 struct picture_options {
 	const char *file;
-	char *title;		/* "" for none; for free() */
+	char *title;		/* "" for none */
 };
 
-/* A child parser for -o and --title, whose input is a struct picture_options. */
-extern const struct argp picture_argp;
+/* -o and --title, which are to be checked once they are parsed. */
+void add_picture_options(struct picture_options *options);
+void picture_check_options(const struct picture_options *options);
 
 /* Up to this size the whole network is drawn; beyond it, only the routes. */
 #define PICTURE_WHOLE_PORTS	64

@@ -6,28 +6,20 @@
 #include "flow.h"
 #include "parse/preset.h"
 
-static error_t flow_parse(int key, char *arg, struct argp_state *state)
+static void take_option(const struct cli_option *option, const char *text)
 {
-	struct flow_options *options = state->input;
-	const enum option_id id = key - KEY_OPTION;
+	struct flow_options *options = option->into;
 
-	if (id < OPT_FLOW || id > OPT_PLANES)
-		return ARGP_ERR_UNKNOWN;
-	options->given[id] = arg;
-	options->first = options->first ?: sim_options[id].flag;
-	return 0;
+	options->given[option->id] = text;
+	options->first = options->first ?: option->flag;
 }
 
-const struct argp *flow_argp(void)
+void add_flow_options(struct flow_options *options)
 {
-	static struct argp_option options[OPTIONS] = { { .doc = "Flow control:", .group = 10 } };
-	static const struct argp argp = { .options = options, .parser = flow_parse };
-	struct argp_option *next = options + 1;
-
+	ADD_OPTIONS(GROUP_FLOW, { .help = sim_options[OPT_FLOW].heading });
 	for (enum option_id id = OPT_FLOW; id <= OPT_PLANES; id++)
 		if (id != OPT_LENGTH)
-			*next++ = option_for_argp(id);
-	return &argp;
+			add_sim_option(GROUP_FLOW, id, take_option, options);
 }
 
 void flow_fill(struct omega_sim *sim, const struct settings *settings)

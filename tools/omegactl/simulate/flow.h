@@ -13,8 +13,8 @@ struct flow_options {
 	const char *given[OPTIONS];
 };
 
-/* A child parser whose input is a struct flow_options. It has no --length. */
-const struct argp *flow_argp(void);
+/* All but --length. */
+void add_flow_options(struct flow_options *options);
 
 /*
  * Sets the flow control of @sim, whose network is set already, from @options,

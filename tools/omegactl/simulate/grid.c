@@ -16,12 +16,6 @@
 
 #define DIGITS "0123456789"
 
-enum {
-	KEY_DETAIL = 0x2100,		/* plus its bit */
-	KEY_ENGINE = 0x2200,
-	KEY_COLUMNS,
-};
-
 static __noreturn void die_too_many(void)
 {
 	die("a sweep has at most %d points; take longer steps, or split it", GRID_MAX_POINTS);
@@ -233,7 +227,7 @@ static void grid_add(struct grid *grid, enum option_id id, const char *text)
 	axis_clear(&more);
 }
 
-static void grid_finish(struct grid *grid)
+void grid_finish(struct grid *grid)
 {
 	uint64_t points = 1;
 
@@ -291,73 +285,51 @@ static void grid_add_dests(struct grid *grid, const char *first, struct argp_sta
 	free(text);
 }
 
-static error_t grid_parse(int key, char *arg, struct argp_state *state)
+static void take_option(const struct cli_option *option, const char *text)
 {
-	struct grid *grid = state->input;
-
-	switch (key) {
-	case KEY_OPTION ... KEY_OPTION + OPTIONS - 1:
-		if (key == KEY_OPTION + OPT_DESTS)
-			grid_add_dests(grid, arg, state);
-		else
-			grid_add(grid, key - KEY_OPTION, arg ?: flag_value(state));
-		return 0;
-	case 'f':
-		grid_add(grid, OPT_FILE, arg);
-		return 0;
-	case ARGP_KEY_ARG:
-		grid_add(grid, OPT_REQUESTS, arg);
-		return 0;
-	case KEY_DETAIL ... KEY_DETAIL + PER_PACKET:
-		grid->details |= key - KEY_DETAIL;
-		return 0;
-	case KEY_ENGINE:
-		grid->engine = parse_engine(arg);
-		return 0;
-	case KEY_COLUMNS:
-		grid->columns = arg;
-		return 0;
-	case ARGP_KEY_END:
-		grid_finish(grid);
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	if (option->id == OPT_DESTS)
+		grid_add_dests(option->into, text, option->state);
+	else
+		grid_add(option->into, option->id, text ?: flag_value(option->state));
 }
 
-const struct argp *grid_argp(void)
+static void take_engine(const struct cli_option *option, const char *text)
 {
-	static const struct argp_option others[] = {
-		{ "engine", KEY_ENGINE, "NAME", 0,
-		  "kernel or embedded (default: the kernel if the device opens)", 1 },
-		{ NULL, 0, NULL, 0, "Tables:", 30 },
-		{ "per-stage", KEY_DETAIL + PER_STAGE, NULL, 0,
-		  "A row of CSV for each stage; text and JSON always have them", 0 },
-		{ "per-port", KEY_DETAIL + PER_PORT, NULL, 0, "Each port's load", 0 },
-		{ "per-link", KEY_DETAIL + PER_LINK, NULL, 0, "Each link's traffic and queue", 0 },
-		{ "per-packet", KEY_DETAIL + PER_PACKET, NULL, 0,
-		  "What became of each packet of a trace", 0 },
-		{ "columns", KEY_COLUMNS, "LIST", 0,
-		  "Show only these columns of the result or its table, and the swept options", 0 },
-		{}
-	};
-	static const struct argp_child children[] = { { .argp = &output_argp }, {} };
-	static struct argp_option options[2 * OPTIONS + ARRAY_SIZE(others)];
-	static const struct argp argp = {
-		.options = options, .parser = grid_parse, .children = children,
-	};
-	struct argp_option *next = options;
+	*(enum omega_engine *)option->into = parse_engine(text);
+}
+
+static void take_detail(const struct cli_option *option, const char *)
+{
+	*(unsigned int *)option->into |= option->id;
+}
+
+void add_grid_options(struct grid *grid)
+{
+	enum option_group group = GROUP_NETWORK - 1;
 
 	for (enum option_id id = 0; id < OPTIONS; id++) {
-		const struct sim_option *option = &sim_options[id];
-
-		if (option->heading)
-			*next++ = (struct argp_option){ .doc = option->heading };
-		if (option->argument)
-			*next++ = option_for_argp(id);
+		if (sim_options[id].heading)
+			ADD_OPTIONS(++group, { .help = sim_options[id].heading });
+		add_sim_option(group, id, take_option, grid);
 	}
-	memcpy(next, others, sizeof(others));
-	return &argp;
+	ADD_OPTIONS(GROUP_NETWORK,
+		    { "--engine", "NAME",
+		      "kernel or embedded (default: the kernel if the device opens)",
+		      .take = take_engine, .into = &grid->engine });
+	ADD_OPTIONS(GROUP_TABLES, { .help = "Tables:" },
+		    { "--per-stage", NULL,
+		      "A row of CSV for each stage; text and JSON always have them",
+		      .take = take_detail, .into = &grid->details, .id = PER_STAGE },
+		    { "--per-port", NULL, "Each port's load",
+		      .take = take_detail, .into = &grid->details, .id = PER_PORT },
+		    { "--per-link", NULL, "Each link's traffic and queue",
+		      .take = take_detail, .into = &grid->details, .id = PER_LINK },
+		    { "--per-packet", NULL, "What became of each packet of a trace",
+		      .take = take_detail, .into = &grid->details, .id = PER_PACKET },
+		    { "--columns", "LIST",
+		      "Show only these columns of the result or its table, and the swept options",
+		      .text = &grid->columns });
+	add_output_options();
 }
 
 uint32_t grid_index(const struct grid *grid, uint32_t point, enum option_id id)

@@ -3,8 +3,6 @@
 #ifndef OMEGACTL_SIMULATE_GRID_H
 #define OMEGACTL_SIMULATE_GRID_H
 
-#include <argp.h>
-
 #include "options.h"
 
 #define GRID_MAX_POINTS 1000000
@@ -52,8 +50,9 @@ struct grid {
 	unsigned int typed_count;
 };
 
-/* A child parser whose input is a struct grid. It includes the Output options. */
-const struct argp *grid_argp(void);
+/* The Output options are among them. Once they are parsed, the grid is to be finished. */
+void add_grid_options(struct grid *grid);
+void grid_finish(struct grid *grid);
 
 /* Dies if out_format cannot hold the tables that were asked for. */
 void grid_check_tables(const struct grid *grid);

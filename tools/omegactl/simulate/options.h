@@ -6,6 +6,7 @@
 #include <libomega.h>
 
 #include "output/output.h"
+#include "parse/arguments.h"
 
 /* Whether an option applies depends only on those before it. */
 enum option_id {
@@ -107,11 +108,9 @@ struct settings {
 	const struct omega_wiring *wiring;
 };
 
-/* An option's key in argp is this plus its number. */
-#define KEY_OPTION 0x2000
-
-/* The option as argp wants it, with its default in its help. */
-struct argp_option option_for_argp(enum option_id id);
+/* Adds option @id to the command's, with its default in its help. */
+void add_sim_option(enum option_group group, enum option_id id,
+		    void (*take)(const struct cli_option *option, const char *text), void *into);
 
 /* The number that @text stands for; it dies if there is none. */
 uint64_t option_parse(enum option_id id, const char *text);

@@ -20,8 +20,6 @@
 /* In place of an option, as what runs along a curve. */
 #define TIME OPTIONS
 
-enum { KEY_PLOT = 0x2300, KEY_PLOT_X, KEY_PLOT_Y };
-
 static const struct {
 	const char *column;
 	const char *title;
@@ -59,39 +57,19 @@ struct plot {
 	struct gnuplot gnuplot;
 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+void add_plot_options(struct plot_options *options)
 {
-	struct plot_options *options = state->input;
-
-	switch (key) {
-	case KEY_PLOT:
-		options->file = arg;
-		return 0;
-	case KEY_PLOT_X:
-		options->x = arg;
-		return 0;
-	case KEY_PLOT_Y:
-		options->y = arg;
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	ADD_OPTIONS(GROUP_PLOTS, { .help = "Plots:" },
+		    { "--plot", "FILE",
+		      "Plot a sweep, or with --interval the course of time, as .svg, .png or .pdf",
+		      .text = &options->file },
+		    { "--plot-x", "COLUMN",
+		      "A sweep's x axis (default: load if it is swept, or else the last option that is)",
+		      .text = &options->x },
+		    { "--plot-y", "LIST",
+		      "A panel for each of these columns (default: latency and accepted load)",
+		      .text = &options->y });
 }
-
-const struct argp plot_argp = {
-	.options = (const struct argp_option[]) {
-		{ .doc = "Plots:", .group = 35 },
-		{ "plot", KEY_PLOT, "FILE", 0,
-		  "Plot a sweep, or with --interval the course of time, as .svg, .png or .pdf", 0 },
-		{ "plot-x", KEY_PLOT_X, "COLUMN", 0,
-		  "A sweep's x axis (default: load if it is swept, or else the last option that is)",
-		  0 },
-		{ "plot-y", KEY_PLOT_Y, "LIST", 0,
-		  "A panel for each of these columns (default: latency and accepted load)", 0 },
-		{}
-	},
-	.parser = parse_option,
-};
 
 static enum option_id choose_along(const struct grid *grid)
 {

@@ -12,8 +12,7 @@ struct plot_options {
 	const char *y;
 };
 
-/* A child parser whose input is a struct plot_options. */
-extern const struct argp plot_argp;
+void add_plot_options(struct plot_options *options);
 
 struct plot;
 

@@ -122,7 +122,7 @@ static void hand_back(struct pool *pool, uint32_t index)
 	struct run *run = pool->slots[index].run;
 
 	run_require(run);
-	pool->work->finished(pool->work->context, index, run);
+	pool->work->finished(index, run);
 	run_free(run);
 	pool->handed++;
 }

@@ -12,15 +12,13 @@
  * @count: how many they are
  * @jobs: threads
  * @finished: called on the caller's thread for item @index of @points, in order
- * @context: for @finished
  */
 struct sweep_work {
 	const struct grid *grid;
 	const uint32_t *points;
 	uint32_t count;
 	uint32_t jobs;
-	void (*finished)(void *context, uint32_t index, const struct run *run);
-	void *context;
+	void (*finished)(uint32_t index, const struct run *run);
 };
 
 /*

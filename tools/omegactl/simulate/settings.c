@@ -12,18 +12,18 @@
 #include "parse/preset.h"
 #include "parse/values.h"
 
-struct argp_option option_for_argp(enum option_id id)
+void add_sim_option(enum option_group group, enum option_id id,
+		    void (*take)(const struct cli_option *option, const char *text), void *into)
 {
 	const struct sim_option *option = &sim_options[id];
+	const char *help = !option->fallback ? option->help :
+			   xasprintf("%s (default: %s)", option->help, option->fallback);
 
-	return (struct argp_option) {
-		.name = option->flag + 2,
-		.key = id == OPT_FILE ? 'f' : KEY_OPTION + id,
-		.arg = option->argument,
-		.flags = option->kind == KIND_FLAG ? OPTION_ARG_OPTIONAL : 0,
-		.doc = !option->fallback ? option->help :
-		       xasprintf("%s (default: %s)", option->help, option->fallback),
-	};
+	ADD_OPTIONS(group,
+		    { option->argument ? option->flag : NULL, option->argument, help,
+		      .letter = id == OPT_FILE ? 'f' : 0,
+		      .flags = option->kind == KIND_FLAG ? OPTION_ARG_OPTIONAL : 0,
+		      .take = take, .into = into, .id = id });
 }
 
 static uint64_t parse_real(const struct sim_option *option, const char *text)

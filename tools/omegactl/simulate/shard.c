@@ -46,8 +46,9 @@ struct cut {
 	int to;
 };
 
-void shard_parse(struct shard *shard, const char *text)
+void take_shard(const struct cli_option *option, const char *text)
 {
+	struct shard *shard = option->into;
 	const char *slash = strchr(text, '/');
 	char *slice;
 

@@ -4,6 +4,7 @@
 #define OMEGACTL_SIMULATE_SHARD_H
 
 #include "output/output.h"
+#include "parse/arguments.h"
 
 /**
  * struct shard - what each row of a slice says of itself
@@ -27,8 +28,8 @@ struct shard_lead {
 	char text[64];
 };
 
-/* Sets @shard's number and count from the value of --shard. */
-void shard_parse(struct shard *shard, const char *text);
+/* Sets the number and count of @option's struct shard from the value of --shard. */
+void take_shard(const struct cli_option *option, const char *text);
 
 /* Adds @text to what @shard's checksum covers. */
 void shard_cover(struct shard *shard, const char *text);
