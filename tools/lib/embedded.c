@@ -13,7 +13,6 @@
 #include <linux/sched/signal.h>
 
 #include "core/cmd.h"
-#include "embedded.h"
 #include "internal.h"
 
 /* The host's functions have the arguments that the module needs. */

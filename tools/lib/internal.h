@@ -22,7 +22,11 @@ struct omega {
 	__aligned_u64 dropped;
 };
 
-const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring);
+/* The engine, hosted in the caller's process. */
+struct omega_embedded *omega_embedded_open(void);
+void omega_embedded_close(struct omega_embedded *engine);
+int omega_embedded_call(struct omega_embedded *engine, unsigned long command, void *argument);
+void omega_embedded_interrupt(struct omega_embedded *engine);
 
 /* Turns the engine's 0 or -errno into the C library's 0 or -1. */
 static inline int omega_result(int err)

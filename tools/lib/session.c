@@ -7,7 +7,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "embedded.h"
 #include "internal.h"
 
 static int open_device(void)

@@ -4,11 +4,6 @@
 
 #include "wiring.h"
 
-const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *wiring)
-{
-	return &wiring_of(wiring)->geo;
-}
-
 const struct omega_wiring *omega_wiring_new(const struct omega_network *network)
 {
 	struct omega_geometry geo;

@@ -28,4 +28,9 @@ static inline const struct wiring *wiring_of(const struct omega_wiring *public)
 	return (const struct wiring *)public;
 }
 
+static inline const struct omega_geometry *omega_wiring_geometry(const struct omega_wiring *public)
+{
+	return &wiring_of(public)->geo;
+}
+
 #endif /* LIBOMEGA_WIRING_H */

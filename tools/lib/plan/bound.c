@@ -45,15 +45,15 @@ u32 omega_planner_choice(const struct planner *planner, u32 job, u32 *first)
 }
 
 /**
- * struct narrowing - what faults and named paths take away
- * @open: for each group, whether a job that crosses it may take any path
- * @usable: for each resource, whether one of the other jobs may take it
- * @forced: for each resource, how many of those have to
+ * struct narrowing - what faults and named paths take away at one link
+ * @open: as a group: a job that crosses it may take any path
+ * @usable: as a resource: one of the other jobs may take it
+ * @forced: how many of those have to
  */
 struct narrowing {
-	bool *open;
-	bool *usable;
-	u32 *forced;
+	bool open;
+	bool usable;
+	u32 forced;
 };
 
 static void narrow(const struct planner *planner, struct narrowing *narrowing, u32 job)
@@ -62,17 +62,17 @@ static void narrow(const struct planner *planner, struct narrowing *narrowing, u
 
 	if (has_every_path(planner, job)) {
 		for (struct cursor group = groups_of(planner, job); advance(&group);)
-			narrowing->open[group.id] = true;
+			narrowing[group.id].open = true;
 		return;
 	}
 	choice = omega_planner_choice(planner, job, &first);
 	for (struct cursor group = groups_of(planner, job); advance(&group);) {
 		if (!(choice & group_path_mask(planner, group.id)))
-			narrowing->forced[group_resource(planner, group.id, first)]++;
-		if (narrowing->open[group.id])
+			narrowing[group_resource(planner, group.id, first)].forced++;
+		if (narrowing[group.id].open)
 			continue;
 		for (u32 path = 0; seek_path(planner, job, &path); path++)
-			narrowing->usable[group_resource(planner, group.id, path)] = true;
+			narrowing[group_resource(planner, group.id, path)].usable = true;
 	}
 }
 
@@ -84,10 +84,10 @@ static void bound_group(struct planner *planner, const struct narrowing *narrowi
 	do {
 		const u32 resource = group_resource(planner, group, path);
 
-		if ((narrowing->open[group] || narrowing->usable[resource]) && !choices++)
+		if ((narrowing[group].open || narrowing[resource].usable) && !choices++)
 			first = resource;
-		if (narrowing->forced[resource] > 1)
-			offer_bound(planner, narrowing->forced[resource], 1, resource);
+		if (narrowing[resource].forced > 1)
+			offer_bound(planner, narrowing[resource].forced, 1, resource);
 	} while ((path = next_subset(path, mask)));
 	offer_bound(planner, planner->load[group], choices, first);
 }
@@ -95,22 +95,17 @@ static void bound_group(struct planner *planner, const struct narrowing *narrowi
 static int bound_many_paths(struct planner *planner)
 {
 	const u32 links = planner->geo->links;
-	struct narrowing narrowing = {
-		.open = calloc(links, sizeof(*narrowing.open)),
-		.usable = calloc(links, sizeof(*narrowing.usable)),
-		.forced = calloc(links, sizeof(*narrowing.forced)),
-	};
-	const bool allocated = narrowing.open && narrowing.usable && narrowing.forced;
+	struct narrowing *narrowing = calloc(links, sizeof(*narrowing));
 
-	for (u32 job = 0; allocated && job < planner->count; job++)
-		narrow(planner, &narrowing, job);
-	for (u32 group = 0; allocated && group < links; group++)
+	if (!narrowing)
+		return -1;
+	for (u32 job = 0; job < planner->count; job++)
+		narrow(planner, narrowing, job);
+	for (u32 group = 0; group < links; group++)
 		if (planner->load[group] > 1 && planner->load[group] >= planner->bound.passes)
-			bound_group(planner, &narrowing, group);
-	free(narrowing.open);
-	free(narrowing.usable);
-	free(narrowing.forced);
-	return allocated ? 0 : -1;
+			bound_group(planner, narrowing, group);
+	free(narrowing);
+	return 0;
 }
 
 int omega_planner_bound(struct planner *planner)

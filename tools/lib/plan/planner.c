@@ -5,6 +5,7 @@
 
 #include "planner.h"
 
+/* One allocation, in which the requests and then the origins follow the passes. */
 struct plan {
 	struct omega_plan public;
 	struct omega_request *requests;
@@ -62,16 +63,13 @@ static void deal_entries(const struct planner *planner, struct plan *plan, bool 
 static const struct omega_plan *write_plan(const struct planner *planner)
 {
 	const size_t passes_size = (planner->passes + 1) * sizeof(struct omega_pass);
-	struct plan *plan = calloc(1, sizeof(*plan) + passes_size);
+	const size_t entries_size = planner->entries * (sizeof(struct omega_request) + sizeof(u32));
+	struct plan *plan = calloc(1, sizeof(*plan) + passes_size + entries_size);
 
 	if (!plan)
 		return NULL;
-	plan->requests = calloc(planner->entries + 1, sizeof(*plan->requests));
-	plan->origins = calloc(planner->entries + 1, sizeof(*plan->origins));
-	if (!plan->requests || !plan->origins) {
-		omega_plan_free(&plan->public);
-		return NULL;
-	}
+	plan->requests = (struct omega_request *)&plan->passes[planner->passes + 1];
+	plan->origins = (u32 *)&plan->requests[planner->entries];
 
 	deal_entries(planner, plan, false);
 	for (u32 pass = 0, first = 0; pass <= planner->passes; pass++) {
@@ -111,15 +109,9 @@ const struct omega_plan *omega_plan_new(const struct omega_wiring *wiring,
 	return plan;
 }
 
-void omega_plan_free(const struct omega_plan *public)
+void omega_plan_free(const struct omega_plan *plan)
 {
-	struct plan *plan = (struct plan *)public;
-
-	if (!plan)
-		return;
-	free(plan->requests);
-	free(plan->origins);
-	free(plan);
+	free((void *)plan);
 }
 
 static int compare_hops(const void *left, const void *right)
