@@ -3,13 +3,14 @@
 #ifndef OMEGACTL_CLI_H
 #define OMEGACTL_CLI_H
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 #define __noreturn __attribute__((noreturn))
 #define __printf(string, first) __attribute__((format(printf, string, first)))
+#define __cleanup(function) __attribute__((cleanup(function)))
 
 enum {
 	STATUS_DONE,
@@ -49,6 +50,14 @@ __printf(1, 2) __noreturn void die_errno(const char *format, ...);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *array, size_t count, size_t size);
 __printf(1, 2) char *xasprintf(const char *format, ...);
+
+static inline void free_variable(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+/* As in "char *name __autofree = ...": what it points to is freed where its scope ends. */
+#define __autofree __cleanup(free_variable)
 
 /* Makes room for item number @count, in an array that only this function has grown. */
 static inline void *xgrow(void *array, size_t count, size_t size)

@@ -93,7 +93,7 @@ static void add_route(struct scene *scene, const struct omega_request *entries, 
 	if (answer->status != OMEGA_GRANTED) {
 		route->remark = verdict(&scene->target, answer);
 	} else if (scene->circuits[entries->src].flags & OMEGA_CIRCUIT_CUT) {
-		route->remark = (struct verdict) { "cut by a fault" };
+		route->remark = (struct phrase) { "cut by a fault" };
 		route->cut = true;
 	}
 }
@@ -162,16 +162,16 @@ static void draw_scene(const struct scene *scene)
 {
 	const struct target *target = &scene->target;
 	const char *topology = omega_topology_name(omega_wiring_topology(target->wiring));
-	char *title = xasprintf("%c%s network", toupper(*topology), topology + 1);
-	char *subtitle = xasprintf("%s%s", name_network(target->wiring).text,
-				   target->wiring->network.ports > PICTURE_WHOLE_PORTS &&
-				   scene->count ? "; only the switches on these paths" : "");
+	const bool partly = target->wiring->network.ports > PICTURE_WHOLE_PORTS && scene->count;
+	const struct phrase title = phrase("%c%s network", toupper(*topology), topology + 1);
+	const struct phrase subtitle = phrase("%s%s", name_network(target->wiring).text,
+					      partly ? "; only the switches on these paths" : "");
 	const struct picture picture = {
 		.wiring = target->wiring,
 		.faults = target->faults,
 		.fault_count = target->fault_count,
-		.title = config.picture.title ?: title,
-		.subtitle = subtitle,
+		.title = config.picture.title ?: title.text,
+		.subtitle = subtitle.text,
 		.panels = &(const struct picture_panel) { NULL, scene->routes, scene->count },
 		.panel_count = 1,
 		.shades = scene->shades.amounts ? &scene->shades : NULL,
@@ -187,8 +187,6 @@ static void draw_scene(const struct scene *scene)
 	if (!config.picture.file)
 		picture_print(&picture);
 	out_end();
-	free(subtitle);
-	free(title);
 }
 
 static void check_question(const struct scene *scene)
@@ -220,7 +218,7 @@ static int find_routes(struct scene *scene)
 
 int cmd_draw(int argc, char **argv)
 {
-	struct scene scene = {};
+	static struct scene scene;
 	int status = STATUS_DONE;
 
 	parse_options(argc, argv);
@@ -232,13 +230,6 @@ int cmd_draw(int argc, char **argv)
 		status = find_routes(&scene);
 	draw_scene(&scene);
 
-	free(scene.shades.amounts);
-	free(scene.routes);
-	free(scene.held);
-	free(scene.links);
-	free(scene.circuits);
-	free(scene.answers);
-	requests_free(&scene.list);
 	target_close(&scene.target);
 	return status;
 }

@@ -27,14 +27,14 @@ static void parse_options(int argc, char **argv)
 
 int cmd_exec(int argc, char **argv)
 {
+	char **command = child_split(&argc, argv);
 	struct target target;
-	struct child child;
 
-	parse_options(child_split(&child, argc, argv), argv);
-	if (!port || !child.argv)
+	parse_options(argc, argv);
+	if (!port || !command)
 		die("give a port and a command, as in: omegactl exec 3 -- ping port5");
 	target_open(&target, NULL, TARGET_SHARED);
 	spaces_enter_host(&target, parse_port("PORT", port, target.wiring));
 	target_close(&target);
-	child_exec(child.argv);
+	child_exec(command);
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl fault: break, mend and list the shared fabric's links and switches. */
-#include <stdlib.h>
-
 #include "fabric/child.h"
 #include "output/damage.h"
 #include "output/explain.h"
@@ -60,16 +58,15 @@ static void set_faults(const struct target *target, uint32_t flags,
 		session_die("change the shared fabric's faults");
 }
 
-static void note_fault_holders(const struct target *target)
+static void note_fault_holders(struct target *target)
 {
-	struct users users = {};
+	const struct users *users = &target->users;
 
-	users_read(&users, target);
-	for (const struct omega_user *user = users.items; user != users.end; user++)
+	users_read(&target->users, target);
+	for (const struct omega_user *user = users->items; user != users->end; user++)
 		if (user->kind == OMEGA_USER_FAULTS)
 			note("another process%s holds %u fault%s until it ends",
 			     name_process(user).text, user->count, plural(user->count));
-	users_free(&users);
 }
 
 /* With no @faults, mends all. Only lasting faults can be mended, so what is left is a file's. */
@@ -107,36 +104,31 @@ static void clear(struct target *target, const struct omega_fault *faults, uint3
 
 int cmd_fault(int argc, char **argv)
 {
-	struct omega_fault *faults;
-	int status = STATUS_DONE;
-	struct target target;
-	struct child child;
+	char **command = child_split(&argc, argv);
+	struct omega_fault *faults __autofree = NULL;
+	struct target target __cleanup(target_close) = {};
 	uint32_t count;
 
-	parse_options(child_split(&child, argc, argv), argv);
-	if (child.argv && config.action != ACTION_ADD)
+	parse_options(argc, argv);
+	if (command && config.action != ACTION_ADD)
 		die("only 'fault add' runs a command");
 	target_open(&target, NULL, TARGET_SHARED);
 	faults = parse_faults(NULL, config.places, config.count, target.wiring, &count);
 
-	if (child.argv) {
+	if (command) {
 		set_faults(&target, OMEGA_FAULTS_OWN, faults, count);
-		child_defer_signals(&child);
-		status = child_run(&child);
-	} else {
-		if (config.action == ACTION_ADD) {
-			set_faults(&target, 0, faults, count);
-			target_read_faults(&target);
-		} else if (config.action == ACTION_CLEAR) {
-			clear(&target, config.count ? faults : NULL, count);
-		}
-		out_begin();
-		out_target(&target);
-		out_damage(&target, config.pairs);
-		out_end();
+		return child_run(command, false);
 	}
 
-	free(faults);
-	target_close(&target);
-	return status;
+	if (config.action == ACTION_ADD) {
+		set_faults(&target, 0, faults, count);
+		target_read_faults(&target);
+	} else if (config.action == ACTION_CLEAR) {
+		clear(&target, config.count ? faults : NULL, count);
+	}
+	out_begin();
+	out_target(&target);
+	out_damage(&target, config.pairs);
+	out_end();
+	return STATUS_DONE;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl hold: keep circuits of the shared fabric, as flock(1) keeps a lock. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "fabric/child.h"
@@ -9,7 +8,6 @@
 #include "output/names.h"
 #include "output/output.h"
 #include "parse/arguments.h"
-#include "parse/values.h"
 
 static struct {
 	struct request_options requests;
@@ -31,16 +29,15 @@ static void parse_options(int argc, char **argv)
 
 int cmd_hold(int argc, char **argv)
 {
-	struct omega_answer *answers;
-	int status = STATUS_REFUSED;
-	struct request_list list;
-	struct target target;
-	struct child child;
+	char **command = child_split(&argc, argv);
+	struct omega_answer *answers __autofree = NULL;
+	struct request_list list __cleanup(requests_free) = {};
+	struct target target __cleanup(target_close) = {};
 	uint32_t refused;
 
-	parse_options(child_split(&child, argc, argv), argv);
+	parse_options(argc, argv);
 	/* Unless -f asks for it, standard input is the command's. */
-	if (child.argv && !config.requests.count)
+	if (command && !config.requests.count)
 		die("give the requests before --, as in: omegactl hold 0:3 -- sleep 10");
 	target_open(&target, NULL, TARGET_SHARED);
 	requests_load(&list, &config.requests, target.wiring, true);
@@ -51,24 +48,19 @@ int cmd_hold(int argc, char **argv)
 	if (refused < list.count)
 		target_read_faults(&target);
 
-	if (!child.argv) {
+	if (!command) {
 		out_routes(&target, &list, answers, out_format == FORMAT_TEXT);
 		while (refused == list.count)
 			pause();
 	} else if (refused == list.count) {
-		child_defer_signals(&child);
-		status = child_run(&child);
+		return child_run(command, false);
 	} else if (out_format != FORMAT_TEXT) {
 		out_routes(&target, &list, answers, false);
 	} else {
 		note("%s %s%s; %s was not run",
 		     name_request(&list.items[refused], request_length(&list, refused)).text,
 		     verdict(&target, &answers[refused]).text,
-		     name_process(claim_holder(&target, &answers[refused])).text, child.argv[0]);
+		     name_process(claim_holder(&target, &answers[refused])).text, command[0]);
 	}
-
-	free(answers);
-	requests_free(&list);
-	target_close(&target);
-	return status;
+	return STATUS_REFUSED;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl info: describe a fabric, its engine's limits and its faults. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "fabric/target.h"
 #include "output/counts.h"
@@ -67,7 +66,7 @@ static void out_versions(void)
 int cmd_info(int argc, char **argv)
 {
 	struct omega_info info;
-	struct target target;
+	struct target target __cleanup(target_close) = {};
 
 	parse_options(argc, argv);
 	target_open(&target, &config.network, TARGET_EITHER);
@@ -82,6 +81,5 @@ int cmd_info(int argc, char **argv)
 	out_damage(&target, config.pairs);
 	out_end();
 
-	target_close(&target);
 	return STATUS_DONE;
 }

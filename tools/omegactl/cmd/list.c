@@ -2,6 +2,7 @@
 /* omegactl list: every shared fabric, from sysfs, since a user may not join them all. */
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,76 +15,55 @@
 
 #define CLASS	"/sys/class/omega"
 
-enum attribute {
-	PORTS,
-	RADIX,
-	STAGES,
-	EXTRA_STAGES,
-	ACTIVE,
-	MESSAGES,
-	LINK_MBPS,
-	ATTRIBUTES,
-};
-
-static const char *const files[ATTRIBUTES] = {
-	[PORTS] = "ports",
-	[RADIX] = "radix",
-	[STAGES] = "stages",
-	[EXTRA_STAGES] = "extra_stages",
-	[ACTIVE] = "statistics/active",
-	[MESSAGES] = "statistics/messages",
-	[LINK_MBPS] = "link_mbps",
-};
-
-struct fabric {
-	const char *name;
-	unsigned long long values[ATTRIBUTES];
-	uid_t maker;
-};
-
-static bool read_attribute(struct fabric *fabric, enum attribute attribute)
+/* Returns false if the fabric went meanwhile. */
+static bool read_attribute(const char *fabric, const char *name, uint64_t *value, uid_t *owner)
 {
-	char *path = xasprintf(CLASS "/%s/%s", fabric->name, files[attribute]);
-	FILE *file = fopen(path, "re");
-	struct stat status;
-	const bool good = file && fscanf(file, "%llu", &fabric->values[attribute]) == 1 &&
+	FILE *file = fopen(phrase(CLASS "/%s/%s", fabric, name).text, "re");
+	struct stat status = {};
+	const bool good = file && fscanf(file, "%" SCNu64, value) == 1 &&
 			  !fstat(fileno(file), &status);
 
-	/* The rate is its maker's to set. */
-	if (good && attribute == LINK_MBPS)
-		fabric->maker = status.st_uid;
 	if (file)
 		fclose(file);
-	free(path);
+	*owner = status.st_uid;
 	return good;
 }
 
-/* Returns false if the fabric went meanwhile. */
-static bool read_fabric(struct fabric *fabric)
+static void out_fabric(const char *fabric)
 {
-	for (enum attribute attribute = 0; attribute < ATTRIBUTES; attribute++)
-		if (!read_attribute(fabric, attribute))
-			return false;
-	return true;
-}
-
-static void out_fabric(const struct fabric *fabric)
-{
-	const unsigned long long *values = fabric->values;
-	const struct passwd *user = getpwuid(fabric->maker);
+	static const struct {
+		const char *file;
+		const char *key;
+		const char *label;
+	} attributes[] = {
+		{ "ports", "network.ports", "Ports" },
+		{ "radix", "network.radix", "Radix" },
+		{ "stages", "network.stages", "Stages" },
+		{ "extra_stages", "network.extra_stages", "Extra" },
+		{ "link_mbps", "link_mbps", "Mbit/s" },
+		{ "statistics/active", "active", "Circuits" },
+		{ "statistics/messages", "messages", "Messages" },
+	};
+	struct field row[3 + ARRAY_SIZE(attributes)];
+	const struct passwd *user;
 	struct name number;
+	uint64_t value;
+	uid_t owner;
 
-	put_decimal(number.text, fabric->maker);
-	OUT_ROW(F_STRING("name", "Name", fabric->name, .width = 16),
-		F_UINT("uid", NULL, fabric->maker),
-		F_STRING("user", "User", user ? user->pw_name : number.text, .width = 10),
-		F_UINT("network.ports", "Ports", values[PORTS]),
-		F_UINT("network.radix", "Radix", values[RADIX]),
-		F_UINT("network.stages", "Stages", values[STAGES]),
-		F_UINT("network.extra_stages", "Extra", values[EXTRA_STAGES]),
-		F_UINT("link_mbps", "Mbit/s", values[LINK_MBPS]),
-		F_UINT("active", "Circuits", values[ACTIVE]),
-		F_UINT("messages", "Messages", values[MESSAGES]));
+	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
+		if (!read_attribute(fabric, attributes[i].file, &value, &owner))
+			return;
+		row[3 + i] = F_UINT(attributes[i].key, attributes[i].label, value);
+	}
+	/* The rate is its maker's to set. */
+	if (!read_attribute(fabric, "link_mbps", &value, &owner))
+		return;
+	user = getpwuid(owner);
+	put_decimal(number.text, owner);
+	row[0] = F_STRING("name", "Name", fabric, .width = 16);
+	row[1] = F_UINT("uid", NULL, owner);
+	row[2] = F_STRING("user", "User", user ? user->pw_name : number.text, .width = 10);
+	out_row(row, ARRAY_SIZE(row));
 }
 
 int cmd_list(int argc, char **argv)
@@ -103,10 +83,8 @@ int cmd_list(int argc, char **argv)
 	out_begin();
 	out_table("fabrics");
 	for (int i = 0; i < count; i++) {
-		struct fabric fabric = { .name = entries[i]->d_name };
-
-		if (fabric.name[0] != '.' && read_fabric(&fabric))
-			out_fabric(&fabric);
+		if (entries[i]->d_name[0] != '.')
+			out_fabric(entries[i]->d_name);
 		free(entries[i]);
 	}
 	out_close();

@@ -28,14 +28,22 @@ static void parse_options(int argc, char **argv)
 
 static void show_machine(const struct machine *machine)
 {
+	const bool nested = out_format == FORMAT_JSON;
+
 	out_text("%s: %s\n", machine->name, machine->title);
-	OUT_FIELDS(F_STRING("name", NULL, machine->name), F_STRING("title", NULL, machine->title));
+	out_object(NULL);
+	if (nested)
+		OUT_FIELDS(F_STRING("name", NULL, machine->name),
+			   F_STRING("title", NULL, machine->title));
 	out_table("parameters");
 	for (const struct machine_parameter *p = machine->parameters; p->flag; p++)
-		OUT_ROW(F_STRING("option", "Option", p->flag + 2, .width = 13),
+		OUT_ROW(F_STRING(nested ? NULL : "name", NULL, machine->name),
+			F_STRING(nested ? NULL : "title", NULL, machine->title),
+			F_STRING("option", "Option", p->flag + 2, .width = 13),
 			F_STRING("value", "Value", p->value, .width = 8),
 			F_STRING("origin", "Origin", origins[p->origin], .width = 9),
 			F_STRING("note", "Note", p->note));
+	out_close();
 	out_close();
 }
 
@@ -44,28 +52,16 @@ int cmd_machines(int argc, char **argv)
 	const char *gap = "";
 
 	parse_options(argc, argv);
-	if (out_format == FORMAT_JSON) {
-		out_begin();
-		out_array("machines");
-	}
+	out_begin();
+	out_array("machines");
 	for (const struct machine *machine = machines; machine->name; machine++) {
 		if (named && !(named & 1U << (machine - machines)))
 			continue;
 		out_text("%s", gap);
 		gap = "\n";
-		if (out_format == FORMAT_JSON) {
-			out_object(NULL);
-			show_machine(machine);
-			out_close();
-		} else {
-			out_begin();
-			show_machine(machine);
-			out_end();
-		}
+		show_machine(machine);
 	}
-	if (out_format == FORMAT_JSON) {
-		out_close();
-		out_end();
-	}
+	out_close();
+	out_end();
 	return STATUS_DONE;
 }

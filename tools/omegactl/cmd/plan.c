@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl plan: split requests into the fewest passes that are free of conflict. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "cli.h"
 #include "output/names.h"
 #include "output/plan.h"
 #include "parse/arguments.h"
-#include "parse/values.h"
 #include "picture/picture.h"
 
 static struct {
@@ -77,11 +73,11 @@ static void draw_plan(const struct plan_result *result)
 	const uint32_t count = config.pass ? 1 : result->plan->passes;
 	const bool bare = count == 1 && title && !*title;
 	const struct name network = name_network(wiring);
-	struct omega_request *entries = xcalloc(result->list.count, sizeof(*entries));
-	struct picture_route *routes = xcalloc(result->list.count, sizeof(*routes));
-	struct picture_panel *panels = xcalloc(count, sizeof(*panels));
-	struct name *titles = xcalloc(count, sizeof(*titles));
-	char *summary = plan_summary(result);
+	struct omega_request *entries __autofree = xcalloc(result->list.count, sizeof(*entries));
+	struct picture_route *routes __autofree = xcalloc(result->list.count, sizeof(*routes));
+	struct picture_panel *panels __autofree = xcalloc(count, sizeof(*panels));
+	struct phrase *titles __autofree = xcalloc(count, sizeof(*titles));
+	const struct phrase summary = plan_summary(result);
 
 	if (count > picture_max_panels(file))
 		die("the plan has %u passes, and this picture holds at most %u;\n"
@@ -90,7 +86,7 @@ static void draw_plan(const struct plan_result *result)
 	for (uint32_t i = 0, used = 0; i < count; i++) {
 		const struct omega_pass *pass = &result->plan->schedule[first + i];
 
-		snprintf(titles[i].text, sizeof(titles->text), "Pass %u", first + i + 1);
+		titles[i] = phrase("Pass %u", first + i + 1);
 		panels[i] = (struct picture_panel) {
 			.title = bare ? NULL : titles[i].text,
 			.routes = &routes[used],
@@ -102,16 +98,11 @@ static void draw_plan(const struct plan_result *result)
 		.wiring = wiring,
 		.faults = result->target.faults,
 		.fault_count = result->target.fault_count,
-		.title = title ?: summary,
+		.title = title ?: summary.text,
 		.subtitle = network.text,
 		.panels = panels,
 		.panel_count = count ?: 1,
 	});
-	free(summary);
-	free(titles);
-	free(panels);
-	free(routes);
-	free(entries);
 }
 
 static void print_one_pass(const struct plan_result *result, uint32_t number, bool settings)
@@ -135,23 +126,11 @@ static uint32_t *number_requests(const struct request_list *list)
 	return numbers;
 }
 
-static void find_conflicts(struct plan_result *result, uint32_t flags)
-{
-	const struct target *target = &result->target;
-
-	result->conflicts = omega_conflicts(target->wiring, result->list.items, result->list.count,
-					    target->faults, target->fault_count, flags,
-					    &result->conflict_count);
-	if (!result->conflicts)
-		die_errno("cannot list the conflicts");
-}
-
 int cmd_plan(int argc, char **argv)
 {
-	struct plan_result result = {};
+	static struct plan_result result;
 	struct target *target = &result.target;
 	uint32_t flags;
-	int status;
 
 	parse_options(argc, argv);
 	target_open(target, &config.network, TARGET_NO_FABRIC);
@@ -166,7 +145,12 @@ int cmd_plan(int argc, char **argv)
 	if (!result.plan)
 		die_errno("cannot plan");
 	if (config.conflicts)
-		find_conflicts(&result, flags);
+		result.conflicts = omega_conflicts(target->wiring, result.list.items,
+						   result.list.count, target->faults,
+						   target->fault_count, flags,
+						   &result.conflict_count);
+	if (config.conflicts && !result.conflicts)
+		die_errno("cannot list the conflicts");
 	if (config.pass > result.plan->passes)
 		die("--pass %u: the plan has only %u", config.pass, result.plan->passes);
 
@@ -177,11 +161,6 @@ int cmd_plan(int argc, char **argv)
 	else
 		plan_report(&result);
 
-	status = result.plan->unreachable.count ? STATUS_REFUSED : STATUS_DONE;
-	omega_plan_free(result.plan);
-	free(result.conflicts);
-	free(result.numbers);
-	requests_free(&result.list);
 	target_close(target);
-	return status;
+	return result.plan->unreachable.count ? STATUS_REFUSED : STATUS_DONE;
 }

@@ -74,7 +74,7 @@ static void receive_stream(struct target *target, uint32_t port)
 
 int cmd_recv(int argc, char **argv)
 {
-	struct target target;
+	struct target target __cleanup(target_close) = {};
 	uint32_t port;
 
 	parse_options(argc, argv);
@@ -92,6 +92,5 @@ int cmd_recv(int argc, char **argv)
 	setvbuf(stdout, NULL, _IONBF, 0);
 	while (config.streams--)
 		receive_stream(&target, port);
-	target_close(&target);
 	return STATUS_DONE;
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl route: claim circuits in order, release them, and explain what happened. */
-#include <stdlib.h>
-
 #include "fabric/claim.h"
 #include "output/explain.h"
 #include "output/output.h"
@@ -31,10 +29,9 @@ static void parse_options(int argc, char **argv)
 
 int cmd_route(int argc, char **argv)
 {
-	struct omega_answer *answers;
-	struct request_list list;
-	struct target target;
-	bool refused;
+	struct omega_answer *answers __autofree = NULL;
+	struct request_list list __cleanup(requests_free) = {};
+	struct target target __cleanup(target_close) = {};
 
 	parse_options(argc, argv);
 	target_open(&target, &config.network, TARGET_EITHER);
@@ -45,10 +42,5 @@ int cmd_route(int argc, char **argv)
 	if (omega_release_all(target.session))
 		session_die("release circuits");
 	out_routes(&target, &list, answers, config.brief);
-	refused = first_refusal(&list, answers) < list.count;
-
-	free(answers);
-	requests_free(&list);
-	target_close(&target);
-	return refused ? STATUS_REFUSED : STATUS_DONE;
+	return first_refusal(&list, answers) < list.count ? STATUS_REFUSED : STATUS_DONE;
 }

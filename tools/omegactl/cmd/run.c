@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl run: a named fabric, for as long as a command runs. */
-#include <stdlib.h>
-
 #include "fabric/child.h"
 #include "fabric/target.h"
 #include "hosts/hosts.h"
@@ -51,22 +49,19 @@ static uint32_t choose_mbps(void)
 
 int cmd_run(int argc, char **argv)
 {
-	struct target target;
-	struct child child;
+	char **command = child_split(&argc, argv);
+	struct target target __cleanup(target_close) = {};
 	int status;
 
-	parse_options(child_split(&child, argc, argv), argv);
-	if (!child.argv)
+	parse_options(argc, argv);
+	if (!command)
 		die("give a command to run, as in: omegactl run --ports 16 -- ./test.sh");
-	child.is_job = true;
 	hosts_choose(&config.hosts, &config.network);
 	target_create(&target, &config.network, config.name, choose_mbps());
 	hosts_start(&config.hosts, &target);
 
-	child_defer_signals(&child);
-	status = child_run(&child);
+	status = child_run(command, true);
 	hosts_end(&config.hosts, &target);
 
-	target_close(&target);
 	return status;
 }

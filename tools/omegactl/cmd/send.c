@@ -7,7 +7,6 @@
 
 #include "fabric/stall.h"
 #include "parse/arguments.h"
-#include "parse/values.h"
 
 /* How often to look for a listener that has not started yet. */
 #define KNOCK_US	20000
@@ -158,7 +157,7 @@ static void stream_drain(struct stream *stream)
 int cmd_send(int argc, char **argv)
 {
 	static char piece[OMEGA_MAX_MESSAGE];
-	struct stream stream = {};
+	static struct stream stream;
 	ssize_t length;
 
 	parse_options(argc, argv);
@@ -179,7 +178,6 @@ int cmd_send(int argc, char **argv)
 	stream_drain(&stream);
 
 	stall_watch_stop(&stream.watch);
-	requests_free(&stream.list);
 	target_close(&stream.target);
 	return STATUS_DONE;
 }

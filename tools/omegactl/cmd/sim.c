@@ -11,14 +11,13 @@
 
 static struct {
 	struct grid grid;
-	struct plot_options plot;
 	struct picture_options picture;
 } config;
 
 static void parse_options(int argc, char **argv)
 {
 	add_grid_options(&config.grid);
-	add_plot_options(&config.plot);
+	add_plot_options();
 	add_picture_options(&config.picture);
 	parse_arguments(argc, argv, "[REQUEST...]",
 			"Simulate packets, and report throughput and latency.\n"
@@ -29,33 +28,35 @@ static void parse_options(int argc, char **argv)
 	grid_finish(&config.grid);
 }
 
-static void draw_run(const struct run *run)
+/* The caption has the options whose bits are in @shown. */
+static void draw_run(const struct run *run, uint64_t shown)
 {
-	const uint64_t geometry = OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) |
-				  OPTION_BIT(OPT_EXTRA_STAGES);
-	const uint64_t shown = grid_fixed(&config.grid) | OPTION_BIT(OPT_LOAD);
-	char *typed = settings_in_words(&run->settings, shown & ~geometry, SIZE_MAX);
-	char *caption = as_utf8(typed);
+	char *typed __autofree = settings_in_words(&run->settings, shown, SIZE_MAX);
+	char *caption __autofree = as_utf8(typed);
+	const struct omega_wiring *wiring = run->settings.wiring;
+	const char *state = run->result.flags & OMEGA_SIM_SATURATED ? ": saturated" :
+			    run->sim.cycles && !run->settled ? ": not settled" : "";
+	const struct phrase title = phrase("%s%s", name_network(wiring).text, state);
+	const struct picture_shades shades = picture_shade_load(wiring, &run->sim, run->links);
 
-	picture_draw_load(config.picture.file, &(struct picture_load) {
-		.wiring = run->settings.wiring,
-		.sim = &run->sim,
-		.state = run->result.flags & OMEGA_SIM_SATURATED ? "saturated" :
-			 run->sim.cycles && !run->settled ? "not settled" : NULL,
-		.links = run->links,
-		.title = config.picture.title,
-		.caption = caption,
+	picture_write(config.picture.file, &(const struct picture) {
+		.wiring = wiring,
+		.faults = run->faults,
+		.fault_count = run->sim.faults.count,
+		.title = config.picture.title ?: title.text,
+		.subtitle = caption,
+		.panels = &(const struct picture_panel) {},
+		.panel_count = 1,
+		.shades = &shades,
 	});
-	free(caption);
-	free(typed);
+	free(shades.amounts);
 }
 
 int cmd_sim(int argc, char **argv)
 {
-	struct selection selection = {};
+	static struct selection selection;
 	const char *given[OPTIONS];
 	struct omega *session;
-	struct plot *plot;
 	struct run *run;
 
 	parse_options(argc, argv);
@@ -68,7 +69,7 @@ int cmd_sim(int argc, char **argv)
 		settings_require(&run->settings, id, given[id]);
 	if (config.grid.columns)
 		selection_init(&selection, config.grid.columns, &config.grid, run);
-	plot = plot_new(&config.plot, &config.grid, run);
+	plot_start(&config.grid, run);
 
 	session = session_open(NULL, config.grid.engine);
 	run_execute(run, session);
@@ -82,15 +83,11 @@ int cmd_sim(int argc, char **argv)
 		out_end();
 	}
 	if (config.picture.file)
-		draw_run(run);
-	if (plot) {
-		plot_add(plot, 0, run);
-		plot_finish(plot);
-	}
+		draw_run(run, (grid_fixed(&config.grid) | OPTION_BIT(OPT_LOAD)) & ~GEOMETRY_BITS);
+	plot_add(0, run);
+	plot_finish();
 
-	selection_free(&selection);
 	run_free(run);
 	omega_close(session);
-	grid_free(&config.grid);
 	return STATUS_DONE;
 }

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* omegactl stats: the shared fabric's counters, at one instant. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "fabric/target.h"
 #include "hosts/traffic.h"
 #include "output/names.h"
@@ -52,31 +49,25 @@ static void out_stage_columns(const struct omega_wiring *wiring,
 			      const struct omega_stage_state *stages,
 			      const struct omega_users *waits)
 {
-	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
-		char blocked[32], busy[32], waited[32];
-
-		snprintf(blocked, sizeof(blocked), "stage%u_blocked", stage);
-		snprintf(busy, sizeof(busy), "stage%u_busy_links", stage);
-		snprintf(waited, sizeof(waited), "stage%u_waited", stage);
-		OUT_FIELDS(F_UINT(blocked, NULL, stages[stage].blocked),
-			   F_UINT(busy, NULL, stages[stage].busy_links),
-			   F_UINT(waited, NULL, waits->stage_waited[stage]));
-	}
+	for (uint32_t i = 0; i < wiring->stages; i++)
+		OUT_FIELDS(F_UINT(phrase("stage%u_blocked", i).text, NULL, stages[i].blocked),
+			   F_UINT(phrase("stage%u_busy_links", i).text, NULL, stages[i].busy_links),
+			   F_UINT(phrase("stage%u_waited", i).text, NULL, waits->stage_waited[i]));
 }
 
 static void out_stages(const struct omega_wiring *wiring, const struct omega_stage_state *stages,
 		       const struct omega_users *waits)
 {
-	out_text("\n");
-	out_table("stages");
-	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
-		const char name[] = { name_stage(stage), '\0' };
-
-		OUT_ROW(F_STRING("stage", "Stage", name),
+	if (out_format == FORMAT_CSV) {
+		out_stage_columns(wiring, stages, waits);
+		return;
+	}
+	out_titled_table("stages", "\n");
+	for (uint32_t stage = 0; stage < wiring->stages; stage++)
+		OUT_ROW(F_STRING("stage", "Stage", phrase("%c", name_stage(stage)).text),
 			F_UINT("blocked", "Blocked", stages[stage].blocked, .width = 10),
 			F_UINT("busy_links", "Busy links", stages[stage].busy_links),
 			F_UINT("waited", "Waits", waits->stage_waited[stage], .width = 10));
-	}
 	out_close();
 }
 
@@ -100,8 +91,7 @@ static void put_circuit(void (*put)(const struct field *fields, size_t count), u
 static void out_circuits(const struct omega_wiring *wiring,
 			 const struct omega_circuit_state *circuits, const struct users *users)
 {
-	out_text("\n");
-	out_table("circuits");
+	out_titled_table("circuits", "\n");
 	put_circuit(out_header, 0, circuits, users);
 	for (uint32_t src = 0; src < wiring->network.ports; src++)
 		if (circuits[src].fanout)
@@ -111,8 +101,7 @@ static void out_circuits(const struct omega_wiring *wiring,
 
 static void out_links(const struct omega_wiring *wiring, const struct omega_link_state *links)
 {
-	out_text("\n");
-	out_table("links");
+	out_titled_table("links", "\n");
 	for (uint32_t link = 0; link < wiring->links; link++) {
 		const struct omega_link_state *state = &links[link];
 
@@ -129,11 +118,10 @@ int cmd_stats(int argc, char **argv)
 {
 	struct omega_totals totals = { .size = sizeof(totals) };
 	struct omega_stage_state stages[OMEGA_MAX_STAGES];
-	struct omega_circuit_state *circuits = NULL;
-	struct omega_link_state *links = NULL;
+	struct omega_circuit_state *circuits __autofree = NULL;
+	struct omega_link_state *links __autofree = NULL;
 	struct omega_counters counters;
-	struct users users = {};
-	struct target target;
+	struct target target __cleanup(target_close) = {};
 
 	parse_options(argc, argv);
 	target_open(&target, NULL, TARGET_SHARED);
@@ -142,31 +130,25 @@ int cmd_stats(int argc, char **argv)
 	if (config.links)
 		links = xcalloc(target.wiring->links, sizeof(*links));
 	if (omega_snapshot(target.session, &counters, stages, circuits, links) ||
-	    omega_call(target.session, OMEGA_IOC_TOTALS, &totals) || !users_read(&users, &target))
+	    omega_call(target.session, OMEGA_IOC_TOTALS, &totals) ||
+	    !users_read(&target.users, &target))
 		session_die("read the counters");
 
 	out_begin();
 	out_target(&target);
-	if (out_format != FORMAT_CSV) {
-		out_counters(&counters, &totals, &users.totals);
-		out_stages(target.wiring, stages, &users.totals);
-	} else if (!circuits && !links) {
-		out_counters(&counters, &totals, &users.totals);
-		out_stage_columns(target.wiring, stages, &users.totals);
+	if (out_format != FORMAT_CSV || (!circuits && !links)) {
+		out_counters(&counters, &totals, &target.users.totals);
+		out_stages(target.wiring, stages, &target.users.totals);
 	}
 	if (circuits)
-		out_circuits(target.wiring, circuits, &users);
+		out_circuits(target.wiring, circuits, &target.users);
 	if (out_format != FORMAT_CSV) {
 		out_hosts(&target);
-		out_users(&target, &users);
+		out_users(&target);
 	}
 	if (links)
 		out_links(target.wiring, links);
 	out_end();
 
-	users_free(&users);
-	free(circuits);
-	free(links);
-	target_close(&target);
 	return STATUS_DONE;
 }

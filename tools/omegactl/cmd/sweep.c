@@ -7,7 +7,6 @@
 
 #include "fabric/session.h"
 #include "parse/arguments.h"
-#include "parse/values.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"
 #include "simulate/pool.h"
@@ -23,27 +22,21 @@
  * @jobs: --jobs, or 0 for all cores
  * @sharded: --shard was given
  * @shard: the slice to run; without --shard, the first of one
- * @plot_options: --plot and its kin
- * @session: for checking points
  * @points: those of the grid in this slice
  * @count: how many they are
  * @most_bytes: memory that the largest of them needs
  * @selection: what a row shows; with no columns, everything
- * @plot: NULL without --plot
  */
 static struct sweep {
 	struct grid grid;
 	uint32_t jobs;
 	bool sharded;
 	struct shard shard;
-	struct plot_options plot_options;
 
-	struct omega *session;
 	uint32_t *points;
 	uint32_t count;
 	uint64_t most_bytes;
 	struct selection selection;
-	struct plot *plot;
 } sweep = { .grid.lists = true, .shard = { .number = 1, .count = 1 } };
 
 static __noreturn void merge_and_exit(const struct cli_option *option, const char *)
@@ -69,7 +62,7 @@ static void parse_options(int argc, char **argv)
 		      "Join the shards in the files that follow, or on standard input, into the whole sweep",
 		      .take = merge_and_exit });
 	add_grid_options(&sweep.grid);
-	add_plot_options(&sweep.plot_options);
+	add_plot_options();
 	parse_arguments(argc, argv, "[REQUEST...]\n--merge [FILE...]",
 			"Simulate every combination of the values given, on all cores.\n"
 			"\vAny option of the simulator takes a list, as in --flow drop,retry.\n"
@@ -92,7 +85,7 @@ static bool is_repeat(const struct grid *grid, uint32_t point, const struct sett
  * Checks every point, those of other shards too so that all shards agree, and
  * lists this shard's. An option must apply to at least one point.
  */
-static void choose_points(const struct settings *first)
+static void choose_points(const struct settings *first, struct omega *session)
 {
 	const struct grid *grid = &sweep.grid;
 	struct shard *shard = &sweep.shard;
@@ -105,7 +98,7 @@ static void choose_points(const struct settings *first)
 			if (!run->settings.of[id].unused)
 				used |= OPTION_BIT(id);
 		if (!is_repeat(grid, point, &run->settings)) {
-			const uint64_t bytes = run_check(run, sweep.session);
+			const uint64_t bytes = run_check(run, session);
 
 			if (bytes > sweep.most_bytes)
 				sweep.most_bytes = bytes;
@@ -142,7 +135,7 @@ static void choose_columns(const struct run *first)
 /* The checksum covers all that decides the rows, and not the jobs or the engine. */
 static void sum_options(struct shard *shard, const struct grid *grid)
 {
-	char *output = xasprintf(OMEGA_RELEASE " %d %u %s", out_format, grid->details,
+	char *output __autofree = xasprintf(OMEGA_RELEASE " %d %u %s", out_format, grid->details,
 				 grid->columns ?: "");
 
 	shard_cover(shard, output);
@@ -153,7 +146,6 @@ static void sum_options(struct shard *shard, const struct grid *grid)
 		for (uint32_t value = 0; value < axis->count; value++)
 			shard_cover(shard, axis->values[value]);
 	}
-	free(output);
 }
 
 /* No more than there are points, nor than fit in half the module's memory, or the machine's. */
@@ -180,9 +172,8 @@ static void show_point(uint32_t index, const struct run *run)
 	struct shard shard = sweep.shard;
 	struct shard_lead lead;
 
-	if (sweep.plot)
-		plot_add(sweep.plot, sweep.points[index], run);
-	shard.rows = table && out_format != FORMAT_JSON ? table->rows(run) : 1;
+	plot_add(sweep.points[index], run);
+	shard.rows = table && out_format != FORMAT_JSON ? run_table_rows(table, run) : 1;
 	shard_lead(&lead, &shard, index * shard.count + shard.number);
 	if (sweep.selection.columns.count) {
 		selection_show(&sweep.selection, run, lead.fields, leads);
@@ -198,15 +189,17 @@ static void show_point(uint32_t index, const struct run *run)
 static void prepare(void)
 {
 	struct run *first = run_new(&sweep.grid, 0);
+	struct omega *session;
 
-	if (sweep.plot_options.file && sweep.shard.count > 1)
+	if (plot_is_wanted() && sweep.shard.count > 1)
 		die("--plot needs every point, and --shard runs only some; drop one of them");
 
-	sweep.session = session_open(NULL, sweep.grid.engine);
+	session = session_open(NULL, sweep.grid.engine);
 	choose_columns(first);
-	choose_points(&first->settings);
+	choose_points(&first->settings, session);
+	omega_close(session);
 	sum_options(&sweep.shard, &sweep.grid);
-	sweep.plot = plot_new(&sweep.plot_options, &sweep.grid, first);
+	plot_start(&sweep.grid, first);
 	run_free(first);
 }
 
@@ -216,19 +209,7 @@ int cmd_sweep(int argc, char **argv)
 	prepare();
 
 	if (sweep.count)
-		pool_run(&(struct sweep_work) {
-			.grid = &sweep.grid,
-			.points = sweep.points,
-			.count = sweep.count,
-			.jobs = choose_jobs(),
-			.finished = show_point,
-		});
-	if (sweep.plot)
-		plot_finish(sweep.plot);
-
-	selection_free(&sweep.selection);
-	free(sweep.points);
-	omega_close(sweep.session);
-	grid_free(&sweep.grid);
+		pool_run(&sweep.grid, sweep.points, sweep.count, choose_jobs(), show_point);
+	plot_finish();
 	return STATUS_DONE;
 }

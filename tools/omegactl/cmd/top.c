@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "hosts/traffic.h"
+#include "output/damage.h"
 #include "output/output.h"
 #include "parse/arguments.h"
-#include "parse/values.h"
+#include "system.h"
 
-#define NS_PER_SECOND	1000000000ULL
 #define QUEUES_SHOWN	4
 /* Of a terminal's lines, those that the table of hosts leaves for the rest. */
 #define OTHER_LINES	20
@@ -58,11 +58,8 @@ static void parse_options(int argc, char **argv)
 
 static void take_sample(struct sample *sample, const struct target *target)
 {
-	struct timespec now;
-
-	traffic_read(&sample->traffic, target);
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	sample->seconds = now.tv_sec + now.tv_nsec / 1e9;
+	sample->traffic = traffic_read(target, "read the traffic");
+	sample->seconds = clock_ns(CLOCK_MONOTONIC) / 1e9;
 	sample->messages = (struct omega_totals) { .size = sizeof(sample->messages) };
 	if (omega_call(target->session, OMEGA_IOC_TOTALS, &sample->messages))
 		session_die("read the counters");
@@ -95,7 +92,7 @@ static void out_rates(const struct target *target, const struct sample *old,
 {
 	const struct omega_port_traffic *before = old->traffic.ports, *after = new->traffic.ports;
 	const double seconds = new->seconds - old->seconds;
-	struct rate *rates = xcalloc(target->wiring->network.ports, sizeof(*rates));
+	struct rate *rates __autofree = xcalloc(target->wiring->network.ports, sizeof(*rates));
 	uint32_t count = 0;
 
 	for (uint32_t port = 0; port < target->wiring->network.ports; port++)
@@ -113,9 +110,7 @@ static void out_rates(const struct target *target, const struct sample *old,
 		qsort(rates, count, sizeof(*rates), by_port);
 	}
 
-	if (count)
-		out_text("\n");
-	out_table("hosts");
+	out_titled_table("hosts", "\n");
 	for (const struct rate *rate = rates; rate < rates + count; rate++)
 		OUT_ROW(F_UINT("port", "Host", rate->port),
 			F_REAL("out_mbps", "Out Mbit/s", rate->out, .decimals = 2),
@@ -123,45 +118,12 @@ static void out_rates(const struct target *target, const struct sample *old,
 			F_UINT("inside", "Inside", after[rate->port].from.inside),
 			F_UINT("dropped", "Dropped", after[rate->port].from.dropped));
 	out_close();
-	free(rates);
-}
-
-static void out_circuits(const struct users *users)
-{
-	const char *title = "\nCircuits\n";
-
-	out_table("circuits");
-	for (uint32_t i = 0; i < users->totals.total; i++) {
-		const struct omega_user *user = &users->items[i];
-
-		if (user->kind != OMEGA_USER_CIRCUIT)
-			continue;
-		out_text("%s", title);
-		title = "";
-		OUT_ROW(F_UINT("src", "Source", user->src), F_UINT("dst", "Destination", user->dst),
-			F_UINT("fanout", "Fanout", user->count),
-			field_pid(user), field_command(user));
-	}
-	out_close();
-}
-
-static void out_faults(const struct target *target)
-{
-	if (target->fault_count)
-		out_text("Faults:");
-	out_array("faults");
-	for (uint32_t i = 0; i < target->fault_count; i++) {
-		const struct name name = name_fault(target->wiring, &target->faults[i]);
-
-		out_text(" %s%s", name.text, i + 1 == target->fault_count ? "\n" : "");
-		OUT_FIELDS(F_STRING("", NULL, name.text));
-	}
-	out_close();
 }
 
 static void out_view(struct target *target, const struct sample *old, const struct sample *new,
 		     uint32_t most_hosts)
 {
+	char *faults __autofree = NULL;
 	const double seconds = new->seconds - old->seconds;
 	const struct omega_traffic *totals = &new->traffic.totals;
 	const double packets = mbps(old->traffic.totals.packets.bytes, totals->packets.bytes,
@@ -181,11 +143,13 @@ static void out_view(struct target *target, const struct sample *old, const stru
 		   F_REAL("message_mbps", NULL, messages));
 	if (out_format == FORMAT_JSON)
 		out_packets(&new->traffic);
-	out_faults(target);
+	faults = out_fault_names(target);
+	if (faults)
+		out_text("Faults: %s\n", faults);
 	out_rates(target, old, new, most_hosts);
 	out_queues(target, &new->traffic, out_format == FORMAT_TEXT ? QUEUES_SHOWN : UINT32_MAX);
-	out_circuits(&target->users);
-	out_users(target, &target->users);
+	out_circuit_holders(target);
+	out_users(target);
 	out_end();
 }
 
@@ -228,11 +192,10 @@ int cmd_top(int argc, char **argv)
 {
 	struct sample old, new;
 	struct timespec interval;
-	struct target target;
+	struct target target __cleanup(target_close) = {};
 
 	parse_options(argc, argv);
-	interval.tv_sec = config.interval_ns / NS_PER_SECOND;
-	interval.tv_nsec = config.interval_ns % NS_PER_SECOND;
+	interval = timespec_of(config.interval_ns);
 	target_open(&target, NULL, TARGET_SHARED);
 
 	take_sample(&old, &target);
@@ -244,6 +207,5 @@ int cmd_top(int argc, char **argv)
 		old = new;
 	}
 	traffic_free(&old.traffic);
-	target_close(&target);
 	return STATUS_DONE;
 }

@@ -6,6 +6,7 @@
  */
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -23,41 +24,38 @@ enum {
 	STATUS_SIGNALLED = 128,
 };
 
-int child_split(struct child *child, int argc, char **argv)
+char **child_split(int *argc, char **argv)
 {
-	*child = (struct child) {};
-	for (int i = 1; i < argc; i++) {
+	for (int i = 1; i < *argc; i++) {
 		if (strcmp(argv[i], "--"))
 			continue;
-		if (i + 1 == argc)
+		if (i + 1 == *argc)
 			die("give a command after --, or leave it out");
-		child->argv = argv + i + 1;
 		argv[i] = NULL;
-		return i;
+		*argc = i;
+		return argv + i + 1;
 	}
-	return argc;
+	return NULL;
 }
 
-static sigset_t deferred_signals(void)
+/* Blocked from the start of child_run(), and taken with sigwaitinfo(). */
+static sigset_t deferred;
+
+/* Returns the mask that was in force. */
+static sigset_t defer_signals(void)
 {
 	static const int signals[] = {
 		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE,
 	};
-	sigset_t set;
+	sigset_t before;
 
-	sigemptyset(&set);
+	sigemptyset(&deferred);
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaddset(&set, signals[i]);
-	return set;
-}
-
-void child_defer_signals(struct child *child)
-{
-	const sigset_t set = deferred_signals();
-
+		sigaddset(&deferred, signals[i]);
 	/* Were it inherited as ignored, the command's status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &set, &child->old_mask);
+	sigprocmask(SIG_BLOCK, &deferred, &before);
+	return before;
 }
 
 static __noreturn void cannot_run(const char *command)
@@ -88,12 +86,12 @@ static bool is_orphan(void)
 }
 
 /* A fork() whose child gets the signal @number when its parent dies. */
-static pid_t fork_tied(const struct child *child, int number)
+static pid_t fork_tied(const char *command, int number)
 {
 	const pid_t self = getpid(), pid = fork();
 
 	if (pid < 0)
-		cannot_run(child->argv[0]);
+		cannot_run(command);
 	if (!pid) {
 		parent = self;
 		prctl(PR_SET_PDEATHSIG, number);
@@ -143,17 +141,14 @@ static void kill_descendants(void)
 
 static void await_leftovers(void)
 {
-	const sigset_t set = deferred_signals();
-
 	alarm(GRACE_SECONDS);
-	while (has_children() && !is_orphan() && sigwaitinfo(&set, NULL) != SIGALRM)
+	while (has_children() && !is_orphan() && sigwaitinfo(&deferred, NULL) != SIGALRM)
 		;
 }
 
 /* Returns the command's wait status, and sets @killed if a signal was meant to end it. */
 static int watch_command(pid_t command, bool *killed)
 {
-	const sigset_t set = deferred_signals();
 	siginfo_t info;
 	int status;
 
@@ -166,7 +161,7 @@ static int watch_command(pid_t command, bool *killed)
 			continue;
 		if (is_orphan())
 			kill(command, SIGKILL);
-		if (sigwaitinfo(&set, &info) < 0 || info.si_signo == SIGCHLD)
+		if (sigwaitinfo(&deferred, &info) < 0 || info.si_signo == SIGCHLD)
 			continue;
 		*killed = true;
 		if (info.si_code != SI_QUEUE)
@@ -176,17 +171,17 @@ static int watch_command(pid_t command, bool *killed)
 	return status;
 }
 
-static __noreturn void keep(const struct child *child)
+static __noreturn void keep(char **argv, bool is_job, const sigset_t *mask)
 {
 	bool killed = false;
 	pid_t command;
 	int status;
 
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	command = fork_tied(child, SIGKILL);
+	command = fork_tied(argv[0], SIGKILL);
 	if (!command) {
-		sigprocmask(SIG_SETMASK, &child->old_mask, NULL);
-		child_exec(child->argv);
+		sigprocmask(SIG_SETMASK, mask, NULL);
+		child_exec(argv);
 	}
 
 	/* Whoever kills omegactl by its name or its process group spares the keeper. */
@@ -194,7 +189,7 @@ static __noreturn void keep(const struct child *child)
 	setsid();
 
 	status = watch_command(command, &killed);
-	if (killed || child->is_job) {
+	if (killed || is_job) {
 		await_leftovers();
 		kill_descendants();
 	}
@@ -203,12 +198,11 @@ static __noreturn void keep(const struct child *child)
 
 static int watch_keeper(pid_t keeper)
 {
-	const sigset_t set = deferred_signals();
 	siginfo_t info;
 	int status;
 
 	while (waitpid(keeper, &status, WNOHANG) != keeper) {
-		const int number = sigwaitinfo(&set, &info);
+		const int number = sigwaitinfo(&deferred, &info);
 
 		/* The terminal sends these to the command itself, so the keeper only takes note. */
 		if ((number == SIGINT || number == SIGQUIT) && info.si_code == SI_KERNEL)
@@ -221,8 +215,9 @@ static int watch_keeper(pid_t keeper)
 	return shell_status(status);
 }
 
-int child_run(const struct child *child)
+int child_run(char **argv, bool is_job)
 {
+	const sigset_t mask = defer_signals();
 	sigset_t pending;
 	pid_t keeper;
 
@@ -232,8 +227,8 @@ int child_run(const struct child *child)
 		return STATUS_SIGNALLED + SIGINT;
 
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	keeper = fork_tied(child, SIGCHLD);
+	keeper = fork_tied(argv[0], SIGCHLD);
 	if (!keeper)
-		keep(child);
+		keep(argv, is_job, &mask);
 	return watch_keeper(keeper);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Asking a fabric for circuits. */
 #include <errno.h>
-#include <stdlib.h>
 
 #include "fabric/claim.h"
 
@@ -34,7 +33,7 @@ struct omega_answer *claim(struct target *target, const struct request_list *lis
 {
 	const struct omega_wiring *wiring = target->wiring;
 	const uint32_t count = list->count;
-	struct omega_request *image = relabel(wiring, list);
+	struct omega_request *image __autofree = relabel(wiring, list);
 	const struct omega_request *requests = image ?: list->items;
 	struct omega_answer *answers = xcalloc(count, sizeof(*answers));
 
@@ -44,7 +43,6 @@ struct omega_answer *claim(struct target *target, const struct request_list *lis
 		retry_or_die(target);
 	for (uint32_t i = 0; image && i < count; i++)
 		answers[i] = omega_relabel_answer(wiring, answers[i]);
-	free(image);
 
 	/* At once, while those in the way are still there. A refusal stands without their names. */
 	if (target->shared && first_refusal(list, answers) < count)

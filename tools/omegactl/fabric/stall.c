@@ -1,46 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Finding what a sender is waiting for, and saying so. */
-#include <errno.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "fabric/stall.h"
+#include "system.h"
 
-#define NSEC_PER_SEC	1000000000
+static const struct phrase for_fault = { "a fault to be mended" };
 
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
-static __printf(1, 2) struct stall stall_of(const char *format, ...)
-{
-	struct stall stall;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(stall.text, sizeof(stall.text), format, args);
-	va_end(args);
-	return stall;
-}
-
-static struct stall for_link(const struct stall_watch *watch, const struct users *users,
-			     uint32_t link, uint32_t holder_src)
+static struct phrase for_link(const struct stall_watch *watch, const struct users *users,
+			      uint32_t link, uint32_t holder_src)
 {
 	const struct omega_user *holder = users_circuit(users, holder_src);
 	const struct name name = name_link(watch->target->wiring, link);
 
 	if (!holder)
-		return stall_of("its turn at link %s", name.text);
-	return stall_of("link %s, which %u:%u holds%s", name.text, holder->src, holder->dst,
-			name_process(holder).text);
+		return phrase("its turn at link %s", name.text);
+	return phrase("link %s, which %u:%u holds%s", name.text, holder->src, holder->dst,
+		      name_process(holder).text);
 }
 
 /* The destination that has no listener, or else the one with the most left to read. */
@@ -60,20 +38,15 @@ static uint32_t slowest_port(const struct stall_watch *watch, const struct users
 	return slowest ? slowest->dst : 0;
 }
 
-static struct stall for_port(const struct stall_watch *watch, const struct users *users,
-			     uint32_t port)
+static struct phrase for_port(const struct stall_watch *watch, const struct users *users,
+			      uint32_t port)
 {
 	const struct omega_user *listener = users_listener(users, port);
 
 	if (!listener)
-		return stall_of("a listener at port %u", port);
-	return stall_of("the listener at port %u%s to %s", port, name_process(listener).text,
-			watch->step == STEP_OPEN ? "finish with another sender" : "read");
-}
-
-static struct stall for_fault(void)
-{
-	return stall_of("a fault to be mended");
+		return phrase("a listener at port %u", port);
+	return phrase("the listener at port %u%s to %s", port, name_process(listener).text,
+		      watch->step == STEP_OPEN ? "finish with another sender" : "read");
 }
 
 static bool has_faults(const struct target *target)
@@ -84,7 +57,7 @@ static bool has_faults(const struct target *target)
 }
 
 /* It is empty if the sender turns out not to be waiting. */
-static struct stall explain_now(const struct stall_watch *watch, const struct users *users)
+static struct phrase explain_now(const struct stall_watch *watch, const struct users *users)
 {
 	const uint32_t port = slowest_port(watch, users);
 
@@ -96,37 +69,33 @@ static struct stall explain_now(const struct stall_watch *watch, const struct us
 		if (user->kind == OMEGA_USER_SENDER)
 			return for_port(watch, users, user->dst);
 		if (user->kind == OMEGA_USER_CIRCUIT)
-			return (struct stall) {};
+			return (struct phrase) {};
 	}
 	if (watch->step == STEP_DRAIN || !users_listener(users, port))
 		return for_port(watch, users, port);
 	/* The fabric does not list those that wait for a repair. */
-	return has_faults(watch->target) ? for_fault() : (struct stall) {};
+	return has_faults(watch->target) ? for_fault : (struct phrase) {};
 }
 
-struct stall stall_explain(const struct stall_watch *watch, const struct omega_deliver *outcome)
+struct phrase stall_explain(const struct stall_watch *watch, const struct omega_deliver *outcome)
 {
-	struct users users = {};
-	struct stall stall;
+	struct users users __cleanup(users_free) = {};
 
 	if (!users_read(&users, watch->target))
-		stall = stall_of("the fabric");
-	else if (!outcome)
-		stall = explain_now(watch, &users);
-	else if (outcome->delay == OMEGA_DELAY_FAULT)
-		stall = for_fault();
-	else if (outcome->delay == OMEGA_DELAY_CIRCUIT)
-		stall = for_link(watch, &users, outcome->answer.link, outcome->answer.holder_src);
-	else
-		stall = for_port(watch, &users, slowest_port(watch, &users));
-	users_free(&users);
-	return stall;
+		return phrase("the fabric");
+	if (!outcome)
+		return explain_now(watch, &users);
+	if (outcome->delay == OMEGA_DELAY_FAULT)
+		return for_fault;
+	if (outcome->delay == OMEGA_DELAY_CIRCUIT)
+		return for_link(watch, &users, outcome->answer.link, outcome->answer.holder_src);
+	return for_port(watch, &users, slowest_port(watch, &users));
 }
 
 /* Returns false once the watch is stopped. */
 static bool sleep_until(struct stall_watch *watch, uint64_t ns)
 {
-	const struct timespec until = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
+	const struct timespec until = timespec_of(ns);
 
 	return sem_clockwait(&watch->stop, CLOCK_MONOTONIC, &until);
 }
@@ -135,12 +104,12 @@ static void *watch_steps(void *argument)
 {
 	struct stall_watch *watch = argument;
 	const struct name name = name_request(watch->list->items, watch->list->count);
-	struct stall told = {};
+	struct phrase told = {};
 	uint64_t next;
 
 	do {
-		const uint64_t since = watch->since_ns, now = now_ns();
-		struct stall stall;
+		const uint64_t since = watch->since_ns, now = clock_ns(CLOCK_MONOTONIC);
+		struct phrase stall;
 
 		next = (since ?: now) + STALL_NS;
 		if (next > now)
@@ -158,17 +127,11 @@ static void *watch_steps(void *argument)
 void stall_watch_start(struct stall_watch *watch, const struct target *target,
 		       const struct request_list *list)
 {
-	sigset_t all, before;
-
 	*watch = (struct stall_watch) { .target = target, .list = list };
 	sem_init(&watch->stop, 0, 0);
 	/* Signals are for the sender, whose waits they end. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	errno = pthread_create(&watch->thread, NULL, watch_steps, watch);
-	if (errno)
+	if (!start_deaf_thread(&watch->thread, watch_steps, watch))
 		die_errno("cannot start a thread");
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void stall_watch_stop(struct stall_watch *watch)
@@ -181,12 +144,12 @@ void stall_watch_stop(struct stall_watch *watch)
 void stall_step_begin(struct stall_watch *watch, enum send_step step)
 {
 	watch->step = step;
-	watch->since_ns = now_ns();
+	watch->since_ns = clock_ns(CLOCK_MONOTONIC);
 }
 
 uint64_t stall_step_ns(const struct stall_watch *watch)
 {
-	return now_ns() - watch->since_ns;
+	return clock_ns(CLOCK_MONOTONIC) - watch->since_ns;
 }
 
 void stall_step_end(struct stall_watch *watch)

@@ -32,11 +32,6 @@ struct stall_watch {
 	sem_t stop;
 };
 
-/* The end of "waiting for ...". */
-struct stall {
-	char text[160];
-};
-
 void stall_watch_start(struct stall_watch *watch, const struct target *target,
 		       const struct request_list *list);
 void stall_watch_stop(struct stall_watch *watch);
@@ -46,7 +41,7 @@ void stall_step_begin(struct stall_watch *watch, enum send_step step);
 uint64_t stall_step_ns(const struct stall_watch *watch);
 void stall_step_end(struct stall_watch *watch);
 
-/* What the step was waiting for. @outcome is that of a delivery that timed out, or NULL. */
-struct stall stall_explain(const struct stall_watch *watch, const struct omega_deliver *outcome);
+/* The end of "waiting for ...". @outcome is that of a delivery that timed out, or NULL. */
+struct phrase stall_explain(const struct stall_watch *watch, const struct omega_deliver *outcome);
 
 #endif

@@ -59,19 +59,11 @@ bool target_has_fault(const struct target *target, const struct omega_fault *fau
 	return false;
 }
 
-static void set_network(struct target *target, const struct omega_network *network,
-			enum omega_topology topology)
-{
-	target->wiring = omega_topology_new(network, topology);
-	if (!target->wiring)
-		die_errno("cannot describe the network");
-}
-
 static void read_options(struct target *target, const struct network_options *options)
 {
 	const struct omega_network network = network_choose(options);
 
-	set_network(target, &network, options->topology);
+	target->wiring = network_wiring(&network, options->topology);
 	target->engine = options->engine;
 	target->faults = parse_faults("--fault", options->faults, options->fault_count,
 				      target->wiring, &target->fault_count);
@@ -81,14 +73,13 @@ static void read_options(struct target *target, const struct network_options *op
 static void set_faults(struct target *target)
 {
 	const uint32_t count = target->fault_count;
-	struct omega_fault *faults = xcalloc(count, sizeof(*faults));
+	struct omega_fault *faults __autofree = xcalloc(count, sizeof(*faults));
 
 	for (uint32_t i = 0; i < count; i++)
 		faults[i] = omega_relabel_fault(target->wiring, OMEGA_TO_FABRIC, target->faults[i]);
 	if (count && omega_set_faults(target->session, 0, faults, count) &&
 	    !target_fall_back(target))
 		session_die("set the faults");
-	free(faults);
 }
 
 static void open_shared(struct target *target, enum target_kind kind)
@@ -99,7 +90,7 @@ static void open_shared(struct target *target, enum target_kind kind)
 	target->session = session_join(kind == TARGET_EITHER ? otherwise : "");
 	if (omega_info(target->session, &info))
 		session_die("describe the shared fabric");
-	set_network(target, &info.network, OMEGA_TOPOLOGY_OMEGA);
+	target->wiring = network_wiring(&info.network, OMEGA_TOPOLOGY_OMEGA);
 	target_read_faults(target);
 }
 

@@ -52,12 +52,10 @@ static bool proc_is_ours(void)
 
 static struct excerpt read_command(uint32_t pid)
 {
-	char path[32], text[32];
+	FILE *file = proc_is_ours() ? fopen(phrase("/proc/%u/comm", pid).text, "re") : NULL;
 	size_t length = 0;
-	FILE *file;
+	char text[32];
 
-	snprintf(path, sizeof(path), "/proc/%u/comm", pid);
-	file = proc_is_ours() ? fopen(path, "re") : NULL;
 	if (file) {
 		length = fread(text, 1, sizeof(text), file);
 		fclose(file);
@@ -79,15 +77,13 @@ static const char *command_of(const struct omega_user *user)
 	return command.text[0] ? command.text : NULL;
 }
 
-struct name name_process(const struct omega_user *user)
+struct phrase name_process(const struct omega_user *user)
 {
 	const char *command = command_of(user);
-	struct name name = {};
 
-	if (user && user->pid && (pid_t)user->pid != getpid())
-		snprintf(name.text, sizeof(name.text), " (pid %u%s%.32s)", user->pid,
-			 command ? ", " : "", command ?: "");
-	return name;
+	if (!user || !user->pid || (pid_t)user->pid == getpid())
+		return (struct phrase) {};
+	return phrase(" (pid %u%s%.32s)", user->pid, command ? ", " : "", command ?: "");
 }
 
 struct field field_number(const char *key, const char *label, uint32_t number)
@@ -113,18 +109,11 @@ struct field field_command(const struct omega_user *user)
 	return F_STRING("command", "Command", command_of(user), .width = 15);
 }
 
-static void out_listener(const struct omega_user *user)
+static void out_waiter(const struct target *target, const struct omega_user *user)
 {
-	OUT_ROW(F_UINT("port", "Port", user->dst),
-		F_UINT("queued", "Queued", user->count),
-		field_pid(user), field_command(user));
-}
-
-static void out_waiter(const struct omega_wiring *wiring, const struct users *users,
-		       const struct omega_user *user)
-{
+	const struct users *users = &target->users;
 	const bool for_room = user->kind == OMEGA_USER_SENDER;
-	const struct name link = name_link(wiring, for_room ? 0 : user->link);
+	const struct name link = name_link(target->wiring, for_room ? 0 : user->link);
 	const struct omega_user *behind = for_room ? users_listener(users, user->dst) :
 						     users_circuit(users, user->holder_src);
 
@@ -139,36 +128,43 @@ static void out_waiter(const struct omega_wiring *wiring, const struct users *us
 		field_number("holder_pid", "Behind PID", pid_of(behind)));
 }
 
-static void out_fault_holder(const struct omega_user *user)
-{
-	OUT_ROW(F_UINT("faults", "Faults", user->count), field_pid(user), field_command(user));
-}
-
 /* Text has only the tables that have rows. */
-static void out_table_of(const struct target *target, const struct users *users,
-			 enum omega_user_kind kind, const char *key, const char *title)
+static void out_table_of(const struct target *target, enum omega_user_kind kind, const char *key,
+			 const char *title)
 {
-	out_table(key);
+	const struct users *users = &target->users;
+
+	out_titled_table(key, title);
 	for (const struct omega_user *user = users->items; user != users->end; user++) {
 		if (kind != (user->kind == OMEGA_USER_SENDER ? OMEGA_USER_WAITER : user->kind))
 			continue;
-		if (title)
-			out_text("\n%s\n", title);
-		title = NULL;
-		if (kind == OMEGA_USER_LISTENER)
-			out_listener(user);
-		else if (kind == OMEGA_USER_WAITER)
-			out_waiter(target->wiring, users, user);
+		if (kind == OMEGA_USER_CIRCUIT)
+			OUT_ROW(F_UINT("src", "Source", user->src),
+				F_UINT("dst", "Destination", user->dst),
+				F_UINT("fanout", "Fanout", user->count),
+				field_pid(user), field_command(user));
+		else if (kind == OMEGA_USER_LISTENER)
+			OUT_ROW(F_UINT("port", "Port", user->dst),
+				F_UINT("queued", "Queued", user->count),
+				field_pid(user), field_command(user));
+		else if (kind == OMEGA_USER_FAULTS)
+			OUT_ROW(F_UINT("faults", "Faults", user->count),
+				field_pid(user), field_command(user));
 		else
-			out_fault_holder(user);
+			out_waiter(target, user);
 	}
 	out_close();
 }
 
-void out_users(const struct target *target, const struct users *users)
+void out_circuit_holders(const struct target *target)
 {
-	out_table_of(target, users, OMEGA_USER_LISTENER, "listeners", "Listeners");
-	out_table_of(target, users, OMEGA_USER_WAITER, "waiters", "Waiters");
-	out_table_of(target, users, OMEGA_USER_FAULTS, "fault_holders",
-		     "Faults that end with a process");
+	out_table_of(target, OMEGA_USER_CIRCUIT, "circuits", "\nCircuits\n");
+}
+
+void out_users(const struct target *target)
+{
+	out_table_of(target, OMEGA_USER_LISTENER, "listeners", "\nListeners\n");
+	out_table_of(target, OMEGA_USER_WAITER, "waiters", "\nWaiters\n");
+	out_table_of(target, OMEGA_USER_FAULTS, "fault_holders",
+		     "\nFaults that end with a process\n");
 }

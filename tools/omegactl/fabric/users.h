@@ -27,10 +27,11 @@ const struct omega_user *users_circuit(const struct users *users, uint32_t src);
 const struct omega_user *users_listener(const struct users *users, uint32_t dst);
 
 /* " (pid 123, omegactl)", or nothing if there is no @user, or no other process can be seen. */
-struct name name_process(const struct omega_user *user);
+struct phrase name_process(const struct omega_user *user);
 
 /* The tables of listeners, waiters and processes with faults of their own. Not for CSV. */
-void out_users(const struct target *target, const struct users *users);
+void out_users(const struct target *target);
+void out_circuit_holders(const struct target *target);
 
 /* A number that is null if it is OMEGA_NONE. */
 struct field field_number(const char *key, const char *label, uint32_t number);

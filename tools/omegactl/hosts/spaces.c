@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
@@ -22,6 +21,7 @@
 
 #include "hosts/address.h"
 #include "hosts/spaces.h"
+#include "hosts/traffic.h"
 
 /* Where a file system is mounted for a moment, to bind parts of it elsewhere. */
 #define SCRATCH		"/proc"
@@ -55,16 +55,15 @@ static int write_setting(const char *path, const char *text)
 
 static void new_user_namespace(void)
 {
-	char *user = xasprintf("%u %u 1", geteuid(), geteuid());
-	char *group = xasprintf("%u %u 1", getegid(), getegid());
+	const struct phrase user = phrase("%u %u 1", geteuid(), geteuid());
+	const struct phrase group = phrase("%u %u 1", getegid(), getegid());
 
 	if (unshare(CLONE_NEWUSER) || write_setting("/proc/self/setgroups", "deny") ||
-	    write_setting("/proc/self/uid_map", user) || write_setting("/proc/self/gid_map", group))
+	    write_setting("/proc/self/uid_map", user.text) ||
+	    write_setting("/proc/self/gid_map", group.text))
 		die("cannot make a user namespace for the hosts: %s;\n"
 		    "this machine may not allow ordinary users one: try sudo", strerror(errno));
 	pass_on_capabilities();
-	free(user);
-	free(group);
 }
 
 void spaces_new_network(void)
@@ -126,24 +125,11 @@ static void show_interfaces(void)
 		die_errno("cannot show the host's interfaces in /sys");
 }
 
-static void print_names(FILE *file, const struct target *target)
-{
-	const uint32_t count = target->wiring->network.ports;
-	struct omega_port_traffic *ports = xcalloc(count, sizeof(*ports));
-	struct omega_traffic traffic;
-
-	if (omega_traffic(target->session, &traffic, ports, NULL))
-		session_die("list the hosts");
-	for (uint32_t port = 0; port < count; port++)
-		if (ports[port].flags & OMEGA_PORT_HOST)
-			address_print(file, port);
-	free(ports);
-}
-
 static void show_names(const struct target *target)
 {
+	char *line __autofree = NULL;
+	struct traffic traffic __cleanup(traffic_free) = traffic_read(target, "list the hosts");
 	FILE *old = fopen("/etc/hosts", "re"), *new = NULL;
-	char *line = NULL;
 	size_t size = 0;
 
 	if (!old)
@@ -154,7 +140,9 @@ static void show_names(const struct target *target)
 	if (!new)
 		die_errno("cannot name the hosts in /etc/hosts");
 
-	print_names(new, target);
+	for (uint32_t port = 0; port < target->wiring->network.ports; port++)
+		if (traffic.ports[port].flags & OMEGA_PORT_HOST)
+			address_print(new, port);
 	while (getline(&line, &size, old) > 0)
 		if (!address_is_ours(line))
 			fputs(line, new);
@@ -162,20 +150,19 @@ static void show_names(const struct target *target)
 	    bind_over(SCRATCH "/hosts", "/etc/hosts") || umount(SCRATCH))
 		die_errno("cannot name the hosts in /etc/hosts");
 	fclose(old);
-	free(line);
 }
 
 void spaces_enter_host(const struct target *target, uint32_t port)
 {
 	const int network = locate(target, port);
-	char *name = xasprintf(HOST_NAME, port);
+	const struct phrase name = phrase(HOST_NAME, port);
 
 	join_network(network, port);
 	if (unshare(CLONE_NEWNS | CLONE_NEWUTS) ||
-	    mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) || sethostname(name, strlen(name)))
+	    mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) ||
+	    sethostname(name.text, strlen(name.text)))
 		die_errno("cannot enter the host of port %u", port);
 	show_interfaces();
 	show_names(target);
 	close(network);
-	free(name);
 }

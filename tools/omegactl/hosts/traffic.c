@@ -10,12 +10,16 @@
 /* Text lists no more queues than this. */
 #define QUEUES_IN_TEXT	8
 
-void traffic_read(struct traffic *traffic, const struct target *target)
+struct traffic traffic_read(const struct target *target, const char *action)
 {
-	traffic->ports = xcalloc(target->wiring->network.ports, sizeof(*traffic->ports));
-	traffic->queues = xcalloc(target->wiring->links, sizeof(*traffic->queues));
-	if (omega_traffic(target->session, &traffic->totals, traffic->ports, traffic->queues))
-		session_die("read the traffic");
+	struct traffic traffic = {
+		.ports = xcalloc(target->wiring->network.ports, sizeof(*traffic.ports)),
+		.queues = xcalloc(target->wiring->links, sizeof(*traffic.queues)),
+	};
+
+	if (omega_traffic(target->session, &traffic.totals, traffic.ports, traffic.queues))
+		session_die(action);
+	return traffic;
 }
 
 void traffic_free(struct traffic *traffic)
@@ -79,9 +83,7 @@ void out_queues(const struct target *target, const struct traffic *traffic, uint
 			links[count++] = link;
 	qsort_r(links, count, sizeof(*links), compare_queues, traffic->queues);
 
-	if (count)
-		out_text("\nFullest queues\n");
-	out_table("queues");
+	out_titled_table("queues", "\nFullest queues\n");
 	for (uint32_t i = 0; i < count && i < most; i++)
 		OUT_ROW(F_STRING("link", "Link", name_link(target->wiring, links[i]).text,
 				 .width = 8),
@@ -93,9 +95,8 @@ void out_queues(const struct target *target, const struct traffic *traffic, uint
 
 void out_hosts(const struct target *target)
 {
-	struct traffic traffic;
+	struct traffic traffic __cleanup(traffic_free) = traffic_read(target, "read the traffic");
 
-	traffic_read(&traffic, target);
 	out_packets(&traffic);
 	if (traffic.totals.hosts)
 		out_text("\n");
@@ -117,5 +118,4 @@ void out_hosts(const struct target *target)
 	}
 	out_close();
 	out_queues(target, &traffic, out_format == FORMAT_TEXT ? QUEUES_IN_TEXT : UINT32_MAX);
-	traffic_free(&traffic);
 }

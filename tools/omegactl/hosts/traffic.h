@@ -11,7 +11,8 @@ struct traffic {
 	uint32_t *queues;
 };
 
-void traffic_read(struct traffic *traffic, const struct target *target);
+/* Dies if it cannot, saying that it could not do @action. */
+struct traffic traffic_read(const struct target *target, const char *action);
 void traffic_free(struct traffic *traffic);
 
 /* Whether @port has a host, or has had traffic. */

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "output/counts.h"
@@ -33,23 +32,20 @@ static void out_parts(const struct omega_wiring *wiring, const struct kind kinds
 {
 	const uint32_t ports = wiring->network.ports, radix = wiring->network.radix;
 	const uint32_t last = wiring->stages - 1, last_size = wiring->switch_size[last];
-	char sizes[64], between[80], crossbar[48];
-	int length;
+	struct phrase sizes = phrase("of %ux%u, A1 to %s", radix, radix,
+				     name_switch(last, ports / last_size - 1).text);
 
-	length = snprintf(sizes, sizeof(sizes), "of %ux%u, A1 to %s", radix, radix,
-			  name_switch(last, ports / last_size - 1).text);
 	if (last_size != radix)
-		snprintf(sizes + length, sizeof(sizes) - length, ", but %ux%u in stage %c",
-			 last_size, last_size, name_stage(last));
-	snprintf(between, sizeof(between), "with the ports' own lines; %u between stages",
-		 last * ports);
-	snprintf(crossbar, sizeof(crossbar), "where a crossbar has %llu", 1ULL * ports * ports);
-
-	OUT_FIELDS(F_UINT("switches", "Switches", kinds[0].count + kinds[1].count, .unit = sizes),
-		   F_UINT("links", "Links", wiring->links, .unit = between),
+		sizes = phrase("%s, but %ux%u in stage %c", sizes.text, last_size, last_size,
+			       name_stage(last));
+	OUT_FIELDS(F_UINT("switches", "Switches", kinds[0].count + kinds[1].count,
+			  .unit = sizes.text),
+		   F_UINT("links", "Links", wiring->links,
+			  .unit = phrase("with the ports' own lines; %u between stages",
+					 last * ports).text),
 		   F_UINT("paths", "Paths", wiring->paths, .unit = "between each pair"),
 		   F_UINT("crosspoints", "Crosspoints", (last * radix + last_size) * ports,
-			  .unit = crossbar));
+			  .unit = phrase("where a crossbar has %llu", 1ULL * ports * ports).text));
 }
 
 /* "2^32", or "24^16 * 2^16". */
@@ -64,19 +60,14 @@ static struct name name_settings(const struct kind kinds[2])
 }
 
 /* From its logarithm, as a share can be far too small for a double. */
-static struct name name_percentage(double log10_share)
+static struct phrase name_percentage(double log10_share)
 {
-	double exponent = floor(log10_share + 2);
-	struct name name;
-
-	if (exponent >= -4) {
-		sprintf(name.text, "%.3g%%", 100 * pow(10, log10_share));
-		return name;
-	}
 	/* What would be rounded up to 10 belongs to the next power. */
-	exponent = floor(log10_share + 2 - log10(0.9995));
-	sprintf(name.text, "%.2fe%.0f%%", pow(10, log10_share + 2 - exponent), exponent);
-	return name;
+	const double exponent = floor(log10_share + 2 - log10(0.9995));
+
+	if (floor(log10_share + 2) >= -4)
+		return phrase("%.3g%%", 100 * pow(10, log10_share));
+	return phrase("%.2fe%.0f%%", pow(10, log10_share + 2 - exponent), exponent);
 }
 
 /*
@@ -89,7 +80,7 @@ static void out_permutations(const struct target *target, const struct kind kind
 	const struct name settings = name_settings(kinds);
 	double count = 1, log10_count = 0, log10_share, share;
 	const char *formula = settings.text;
-	char *text;
+	struct phrase text;
 
 	for (int i = 0; i < 2; i++) {
 		count *= pow(factorial(kinds[i].size), kinds[i].count);
@@ -99,34 +90,30 @@ static void out_permutations(const struct target *target, const struct kind kind
 	share = log10_share < DBL_MIN_10_EXP ? NAN : pow(10, log10_share);
 
 	if (target->fault_count) {
-		text = xasprintf("none of %u! pass at once, since each needs every link", ports);
+		text = phrase("none of %u! pass at once, since each needs every link", ports);
 		formula = "0";
 		count = 0;
 		share = 0;
 		log10_count = NAN;
 	} else if (target->wiring->paths > 1) {
-		text = xasprintf("not counted, as many of the %s settings give the same one",
-				 settings.text);
+		text = phrase("not counted, as many of the %s settings give the same one",
+			      settings.text);
 		formula = NULL;
 		count = NAN;
 		share = NAN;
 		log10_count = NAN;
 	} else {
-		char exact[32] = "";
-
-		if (count <= EXACT_MAX)
-			snprintf(exact, sizeof(exact), " (%.0f)", count);
-		text = xasprintf("%s of %u!, %s, pass at once%s", settings.text, ports,
-				 name_percentage(log10_share).text, exact);
+		text = phrase("%s of %u!, %s, pass at once%s", settings.text, ports,
+			      name_percentage(log10_share).text,
+			      count <= EXACT_MAX ? phrase(" (%.0f)", count).text : "");
 	}
-	OUT_FIELDS(F_STRING(NULL, "Permutations", text),
+	OUT_FIELDS(F_STRING(NULL, "Permutations", text.text),
 		   F_STRING("permutations.formula", NULL, formula),
 		   count <= EXACT_MAX ? F_UINT("permutations.count", NULL, count) :
 					F_NULL("permutations.count", NULL),
 		   F_REAL("permutations.share", NULL, share),
 		   F_REAL("permutations.log10_count", NULL, log10_count),
 		   F_REAL("permutations.log10_share", NULL, log10_count - log10_factorial(ports)));
-	free(text);
 }
 
 void out_counts(const struct target *target)

@@ -7,6 +7,9 @@
 
 void add_pairs_option(bool *pairs);
 
+/* JSON lists them at once. Returns them with blanks between, for free(), or NULL if none. */
+char *out_fault_names(const struct target *target);
+
 /* Names the faults and counts the pairs cut off; if @pairs, ends with a table of those. */
 void out_damage(const struct target *target, bool pairs);
 

@@ -27,13 +27,13 @@ struct omega_fault fault_behind(const struct target *target, uint32_t link)
 	return (struct omega_fault){ OMEGA_FAULT_LINK, link };
 }
 
-struct verdict verdict(const struct target *target, const struct omega_answer *answer)
+struct phrase verdict(const struct target *target, const struct omega_answer *answer)
 {
 	const struct omega_request holder = {
 		.src = answer->holder_src,
 		.dst = answer->holder_dst,
 	};
-	struct verdict verdict;
+	struct phrase verdict;
 	char *at = stpcpy(verdict.text, name_status(answer->status));
 
 	if (answer->status == OMEGA_BLOCKED) {

@@ -6,15 +6,11 @@
 #include "fabric/target.h"
 #include "parse/requests.h"
 
-struct verdict {
-	char text[96];
-};
-
 /* The broken switch that @link leaves, if there is one, or else the link. */
 struct omega_fault fault_behind(const struct target *target, uint32_t link);
 
 /* "granted", "blocked at A1.0 by 0:3", and so on. */
-struct verdict verdict(const struct target *target, const struct omega_answer *answer);
+struct phrase verdict(const struct target *target, const struct omega_answer *answer);
 
 /* What text output says if brackets were read as cycles. */
 #define CYCLES_NOTICE \

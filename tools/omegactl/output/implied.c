@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What cycles and switch settings made, which was not typed as requests. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "output/explain.h"
-#include "output/names.h"
 #include "output/output.h"
 #include "parse/switches.h"
 
@@ -18,28 +16,23 @@ static bool is_permutation(const struct switches *switches)
 
 static void out_switches(const struct switches *switches)
 {
-	char *cycles, *at;
-	bool *seen;
+	bool *seen __autofree = NULL;
+	struct text cycles = {};
 
 	if (!switches || !is_permutation(switches))
 		return;
-	cycles = xcalloc(switches->ports + 1, strlen("(65535)"));
 	seen = xcalloc(switches->ports, sizeof(*seen));
-	at = cycles;
 	for (uint32_t first = 0; first < switches->ports; first++) {
-		if (seen[first])
-			continue;
 		for (uint32_t port = first; !seen[port]; port = switches->requests[port].dst) {
-			at = put_decimal(stpcpy(at, port == first ? "(" : " "), port);
+			text_add(&cycles, "%s%u%s", port == first ? "(" : " ", port,
+				 switches->requests[port].dst == first ? ")" : "");
 			seen[port] = true;
 		}
-		at = stpcpy(at, ")");
 	}
-	out_text("The switches make the permutation %s.\n", cycles);
+	out_text("The switches make the permutation %s.\n", cycles.bytes);
 	/* In CSV it would be repeated on every row. */
-	OUT_FIELDS(F_STRING(out_format == FORMAT_JSON ? "cycles" : NULL, NULL, cycles));
-	free(seen);
-	free(cycles);
+	OUT_FIELDS(F_STRING(out_format == FORMAT_JSON ? "cycles" : NULL, NULL, cycles.bytes));
+	free(cycles.bytes);
 }
 
 void out_implied(const struct request_list *list)

@@ -9,6 +9,8 @@
 
 #include <libomega.h>
 
+#include "output/text.h"
+
 struct name {
 	char text[64];
 };

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "output/names.h"
@@ -24,13 +23,10 @@ static unsigned int depth;
 static bool needs_comma;
 
 /* In CSV, the names and the cells of the result's own fields, each followed by a comma. */
-static struct text {
-	char *bytes;
-	size_t length;
-	size_t size;
-} csv_names, csv_cells;
+static struct text csv_names, csv_cells;
 
 static bool has_header, has_table;
+static const char *table_title = "";
 
 static void take_format(const struct cli_option *option, const char *)
 {
@@ -104,9 +100,9 @@ char *as_utf8(const char *text)
 /* The millions of names and tags need no escaping, and are not worth an object each. */
 static void json_put_string(const char *text)
 {
+	char *utf8 __autofree = NULL;
 	const char *plain = text;
 	json_t *string;
-	char *utf8;
 
 	while (*plain >= ' ' && *plain <= '~' && *plain != '"' && *plain != '\\')
 		plain++;
@@ -118,7 +114,6 @@ static void json_put_string(const char *text)
 	}
 	utf8 = as_utf8(text);
 	string = json_string(utf8);
-	free(utf8);
 	if (json_dumpf(string, stdout, JSON_ENCODE_ANY))
 		die_errno("cannot write to standard output");
 	json_decref(string);
@@ -214,13 +209,10 @@ static void json_fields(const struct field *fields, size_t count)
 
 /* CSV */
 
-static void text_add(struct text *text, char c)
+static void csv_add(struct text *line, char c)
 {
-	if (text->length == text->size) {
-		text->size = 2 * text->size + 256;
-		text->bytes = xreallocarray(text->bytes, text->size, 1);
-	}
-	text->bytes[text->length++] = c;
+	*text_room(line, 1) = c;
+	line->length++;
 }
 
 static void csv_add_names(const struct field *fields, size_t count)
@@ -229,8 +221,8 @@ static void csv_add_names(const struct field *fields, size_t count)
 		if (!field->key)
 			continue;
 		for (const char *c = field->key; *c; c++)
-			text_add(&csv_names, *c == '.' ? '_' : *c);
-		text_add(&csv_names, ',');
+			csv_add(&csv_names, *c == '.' ? '_' : *c);
+		csv_add(&csv_names, ',');
 	}
 }
 
@@ -239,18 +231,18 @@ static void csv_add_cell(const char *cell, bool is_text)
 	const bool quoted = is_text && strpbrk(cell, ",\"\r\n");
 
 	if (quoted)
-		text_add(&csv_cells, '"');
+		csv_add(&csv_cells, '"');
 	/* Keep a spreadsheet from running someone's text as a formula. */
 	if (is_text && *cell && cell[1] && strchr("=+-@\t\r", *cell))
-		text_add(&csv_cells, '\'');
+		csv_add(&csv_cells, '\'');
 	for (; *cell; cell++) {
 		if (*cell == '"')
-			text_add(&csv_cells, '"');
-		text_add(&csv_cells, *cell);
+			csv_add(&csv_cells, '"');
+		csv_add(&csv_cells, *cell);
 	}
 	if (quoted)
-		text_add(&csv_cells, '"');
-	text_add(&csv_cells, ',');
+		csv_add(&csv_cells, '"');
+	csv_add(&csv_cells, ',');
 }
 
 static void csv_add_cells(const struct field *fields, size_t count)
@@ -384,11 +376,17 @@ void out_table_more(const char *key)
 	has_table = true;
 }
 
-void out_table(const char *key)
+void out_titled_table(const char *key, const char *title)
 {
 	out_table_more(key);
+	table_title = title;
 	if (out_format == FORMAT_TEXT)
 		has_header = false;
+}
+
+void out_table(const char *key)
+{
+	out_titled_table(key, "");
 }
 
 void out_header(const struct field *fields, size_t count)
@@ -397,6 +395,7 @@ void out_header(const struct field *fields, size_t count)
 		return;
 	has_header = true;
 	if (out_format == FORMAT_TEXT) {
+		put(table_title);
 		text_columns(fields, count, true);
 	} else if (out_format == FORMAT_CSV) {
 		csv_add_names(fields, count);

@@ -23,7 +23,7 @@
 
 #include <stdint.h>
 
-#include "cli.h"
+#include "output/text.h"
 
 enum format {
 	FORMAT_TEXT,
@@ -97,6 +97,8 @@ void out_fields(const struct field *fields, size_t count);
 
 /* Opens an array of rows. They all have the same fields. */
 void out_table(const char *key);
+/* The same, with a @title that text puts above the header, and so only if there is one. */
+void out_titled_table(const char *key, const char *title);
 /* The same, but in text its rows go on under the header of the table before, if there was one. */
 void out_table_more(const char *key);
 /* The table's header, which its first row would write; for a table that may stay empty. */

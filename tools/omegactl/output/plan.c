@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A plan as text, JSON or CSV. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "output/explain.h"
@@ -21,47 +20,45 @@ static uint32_t count_requests(const struct omega_pass *pass)
 	return count;
 }
 
-char *plan_summary(const struct plan_result *result)
+struct phrase plan_summary(const struct plan_result *result)
 {
 	const struct omega_plan *plan = result->plan;
 	const uint32_t lost = count_requests(&plan->unreachable);
-	char unreachable[32] = "";
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < plan->passes; i++)
 		count += count_requests(&plan->schedule[i]);
-	if (lost)
-		snprintf(unreachable, sizeof(unreachable), "; %u unreachable", lost);
-	return xasprintf("%u request%s in %u %spass%s: %s%s", count, plural(count), plan->passes,
-			 result->crosstalk_free ? "crosstalk-free " : "",
-			 plan->passes == 1 ? "" : "es",
-			 plan->optimal ? "optimal" : "not proved optimal", unreachable);
+	return phrase("%u request%s in %u %spass%s: %s%s", count, plural(count), plan->passes,
+		      result->crosstalk_free ? "crosstalk-free " : "",
+		      plan->passes == 1 ? "" : "es",
+		      plan->optimal ? "optimal" : "not proved optimal",
+		      lost ? phrase("; %u unreachable", lost).text : "");
 }
 
-static char *explain_bound(const struct omega_wiring *wiring, const struct omega_bound *bound)
+static struct phrase explain_bound(const struct omega_wiring *wiring,
+				   const struct omega_bound *bound)
 {
 	const bool link = bound->reason == OMEGA_BOUND_LINK;
 	const struct omega_fault part = { link ? OMEGA_FAULT_LINK : OMEGA_FAULT_SWITCH,
 					  bound->index };
 
 	if (bound->reason == OMEGA_BOUND_TRIVIAL)
-		return xasprintf(bound->passes ? "any request needs a pass" :
-						 "no request can be served");
+		return phrase(bound->passes ? "any request needs a pass" :
+					      "no request can be served");
 	if (bound->reason == OMEGA_BOUND_SEARCH)
-		return xasprintf("exhaustive search shows that %u requests do not fit in %u",
-				 bound->requests, bound->passes - 1);
+		return phrase("exhaustive search shows that %u requests do not fit in %u",
+			      bound->requests, bound->passes - 1);
 	if (bound->choices == 1)
-		return xasprintf("%u requests need %s %s", bound->requests,
-				 link ? "link" : "switch", name_fault(wiring, &part).text);
-	return xasprintf("%u requests share %u %s, the first of them %s", bound->requests,
-			 bound->choices, link ? "links" : "switches",
-			 name_fault(wiring, &part).text);
+		return phrase("%u requests need %s %s", bound->requests, link ? "link" : "switch",
+			      name_fault(wiring, &part).text);
+	return phrase("%u requests share %u %s, the first of them %s", bound->requests,
+		      bound->choices, link ? "links" : "switches", name_fault(wiring, &part).text);
 }
 
 void print_pass(const struct omega_wiring *wiring, const struct omega_pass *pass,
 		const char *separator)
 {
-	struct omega_request *entries = xcalloc(pass->count, sizeof(*entries));
+	struct omega_request *entries __autofree = xcalloc(pass->count, sizeof(*entries));
 
 	for (uint32_t i = 0; i < pass->count; i++)
 		entries[i] = plain_entry(wiring, &pass->requests[i]);
@@ -70,7 +67,6 @@ void print_pass(const struct omega_wiring *wiring, const struct omega_pass *pass
 		print_request(&entries[i], length);
 		fputs(i + length < pass->count ? separator : "\n", stdout);
 	}
-	free(entries);
 }
 
 /* The @count outputs of one switch that are in use. */
@@ -151,13 +147,11 @@ void report_switches(const struct omega_wiring *wiring, const struct omega_pass 
 		     const char *label)
 {
 	uint32_t count;
-	struct omega_hop *hops = list_hops(wiring, pass, &count);
-	char *switches = switches_write(wiring, hops, count);
+	struct omega_hop *hops __autofree = list_hops(wiring, pass, &count);
+	char *switches __autofree = switches_write(wiring, hops, count);
 
 	out_text("%s%s\n", label, switches);
 	OUT_FIELDS(F_STRING("", NULL, switches));
-	free(switches);
-	free(hops);
 }
 
 /* A value of --switches names every switch, so it can be far longer than the pass is. */
@@ -169,7 +163,7 @@ static bool shows_switches(const struct omega_wiring *wiring)
 static void report_settings(const struct omega_wiring *wiring, const struct omega_pass *pass)
 {
 	uint32_t count, stage = OMEGA_NONE;
-	struct omega_hop *hops = list_hops(wiring, pass, &count);
+	struct omega_hop *hops __autofree = list_hops(wiring, pass, &count);
 	struct setting setting;
 	int column = 0;
 
@@ -187,7 +181,6 @@ static void report_settings(const struct omega_wiring *wiring, const struct omeg
 		stage = setting.stage;
 	}
 	out_text("\n");
-	free(hops);
 }
 
 /* A multicast has more links than destinations, so at each it gets only what a name holds. */
@@ -241,10 +234,9 @@ static void report_text(const struct plan_result *result, const char *reason)
 {
 	const struct omega_wiring *wiring = result->target.wiring;
 	const struct omega_plan *plan = result->plan;
-	char *summary = plan_summary(result);
 
-	printf("%s.\nLower bound %u: %s.\n", summary, plan->bound.passes, reason);
-	free(summary);
+	printf("%s.\nLower bound %u: %s.\n", plan_summary(result).text, plan->bound.passes,
+	       reason);
 	if (!result->settings)
 		printf("Add --settings to see how each switch is set.\n");
 	report_conflicts(result);
@@ -300,7 +292,8 @@ static void json_settings(const struct omega_wiring *wiring, const struct omega_
 	out_close();
 }
 
-static void report_json(const struct plan_result *result)
+/* In CSV the rows of all these tables make one. */
+static void report_data(const struct plan_result *result)
 {
 	const struct omega_plan *plan = result->plan;
 
@@ -314,6 +307,8 @@ static void report_json(const struct plan_result *result)
 	out_table("unreachable");
 	report_entries(result, &plan->unreachable, 0);
 	out_close();
+	if (out_format == FORMAT_CSV)
+		return;
 	report_conflicts(result);
 	if (result->settings)
 		json_settings(result->target.wiring, plan);
@@ -321,21 +316,10 @@ static void report_json(const struct plan_result *result)
 		OUT_FIELDS(F_NULL("settings", NULL));
 }
 
-static void report_csv(const struct plan_result *result)
-{
-	const struct omega_plan *plan = result->plan;
-
-	out_table("schedule");
-	for (uint32_t i = 0; i < plan->passes; i++)
-		report_entries(result, &plan->schedule[i], i + 1);
-	report_entries(result, &plan->unreachable, 0);
-	out_close();
-}
-
 void plan_report(const struct plan_result *result)
 {
 	const struct omega_plan *plan = result->plan;
-	char *reason = explain_bound(result->target.wiring, &plan->bound);
+	const struct phrase reason = explain_bound(result->target.wiring, &plan->bound);
 
 	out_begin();
 	out_target(&result->target);
@@ -343,14 +327,12 @@ void plan_report(const struct plan_result *result)
 	OUT_FIELDS(F_BOOL("crosstalk_free", NULL, result->crosstalk_free),
 		   F_UINT("passes", NULL, plan->passes),
 		   F_UINT("lower_bound", NULL, plan->bound.passes),
-		   F_STRING(out_format == FORMAT_JSON ? "lower_bound_reason" : NULL, NULL, reason),
+		   F_STRING(out_format == FORMAT_JSON ? "lower_bound_reason" : NULL, NULL,
+			    reason.text),
 		   F_BOOL("optimal", NULL, plan->optimal));
 	if (out_format == FORMAT_TEXT)
-		report_text(result, reason);
-	else if (out_format == FORMAT_JSON)
-		report_json(result);
+		report_text(result, reason.text);
 	else
-		report_csv(result);
+		report_data(result);
 	out_end();
-	free(reason);
 }

@@ -24,8 +24,8 @@ struct plan_result {
 };
 
 void plan_report(const struct plan_result *result);
-/* "8 requests in 2 passes: optimal", for free(). */
-char *plan_summary(const struct plan_result *result);
+/* "8 requests in 2 passes: optimal". */
+struct phrase plan_summary(const struct plan_result *result);
 /* Prints the requests as they are typed, and ends the line. */
 void print_pass(const struct omega_wiring *wiring, const struct omega_pass *pass,
 		const char *separator);

@@ -15,7 +15,7 @@
 
 void save_check(const char *file)
 {
-	char *copy = xasprintf("%s", file);
+	char *copy __autofree = xasprintf("%s", file);
 	struct stat status;
 	bool writable;
 
@@ -25,7 +25,6 @@ void save_check(const char *file)
 		errno = EISDIR;
 		writable = !S_ISDIR(status.st_mode) && !access(file, W_OK);
 	}
-	free(copy);
 	if (!writable)
 		die_errno("cannot write %s", file);
 }

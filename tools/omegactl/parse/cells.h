@@ -12,7 +12,7 @@
 /* In the order in which they are tried: a comma is the likeliest to stand inside a cell. */
 #define SEPARATORS	"\t;|,"
 
-/* Starts as zeros, and @word is for free(). */
+/* Starts as zeros. */
 struct cells {
 	struct word *word;	/* enough of them for a row of the largest matrix */
 	unsigned int capacity;
@@ -20,6 +20,11 @@ struct cells {
 	unsigned int used;	/* without the empty ones at the end */
 	unsigned int filled;	/* without any empty one */
 };
+
+static inline void cells_free(struct cells *cells)
+{
+	free(cells->word);
+}
 
 /* Only the shape of a row with @width cells. */
 static inline struct cells cells_shape(unsigned int width)

@@ -5,7 +5,6 @@
  * Entries are numbered as they come. Only at the end does the shape of the rows, which
  * end at a line end, a closing bracket or a semicolon, show which of the two it was.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "parse/notation.h"
@@ -178,10 +177,10 @@ static bool counts_up(const struct dests *dests, uint32_t count)
 /* Whether the upper of two rows has different ports, and the lower no others. */
 static bool is_two_row_notation(const struct dests *dests)
 {
+	bool *above __autofree = xcalloc(dests->parser->wiring->network.ports, sizeof(*above));
 	const struct request_list *list = dests->parser->list;
 	const struct omega_request *entry = list->items + dests->first;
 	const uint32_t count = list->count - dests->first;
-	bool *above = xcalloc(dests->parser->wiring->network.ports, sizeof(*above));
 	bool good = count >= dests->width;
 
 	for (uint32_t i = 0; good && i < count; i++) {
@@ -191,7 +190,6 @@ static bool is_two_row_notation(const struct dests *dests)
 			       entry[i].src >= dests->width && above[entry[i].dst];
 		above[entry[i].dst] = true;
 	}
-	free(above);
 	return good;
 }
 

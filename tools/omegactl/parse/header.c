@@ -4,7 +4,6 @@
  * name a column, the one that does so most plainly has it: "src" before "blocked_by_src".
  */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "parse/header.h"
@@ -365,7 +364,7 @@ static bool cut(struct cells *cells, struct word text, unsigned int way, char *s
 bool header_read(struct header *header, const struct schema *schema, struct word text,
 		 const struct cells *row)
 {
-	struct cells cells = {};
+	struct cells cells __cleanup(cells_free) = {};
 	bool fits = false;
 	char separator;
 
@@ -386,7 +385,6 @@ bool header_read(struct header *header, const struct schema *schema, struct word
 		if (reading.understood)
 			break;
 	}
-	free(cells.word);
 	return fits;
 }
 

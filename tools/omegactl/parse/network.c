@@ -139,6 +139,16 @@ void network_check(const struct omega_network *network)
 		    OMEGA_MAX_PATHS);
 }
 
+const struct omega_wiring *network_wiring(const struct omega_network *network,
+					  enum omega_topology topology)
+{
+	const struct omega_wiring *wiring = omega_topology_new(network, topology);
+
+	if (!wiring)
+		die_errno("cannot describe the network");
+	return wiring;
+}
+
 struct omega_network network_choose(const struct network_options *options)
 {
 	struct omega_network network = { .ports = 8, .radix = 2 };

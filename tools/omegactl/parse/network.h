@@ -34,5 +34,8 @@ enum omega_engine parse_engine(const char *text);
 struct omega_network network_choose(const struct network_options *options);
 /* Dies with the remedy if no network has this geometry. */
 void network_check(const struct omega_network *network);
+/* For omega_wiring_free(). */
+const struct omega_wiring *network_wiring(const struct omega_network *network,
+					  enum omega_topology topology);
 
 #endif

@@ -98,23 +98,19 @@ static bool has_number_in(const struct cells *row, int cell)
 static bool is_row_with_words(const struct preamble *preamble, struct word text)
 {
 	struct header header = preamble->header;
-	struct cells row = {};
-	bool is_row;
+	struct cells row __cleanup(cells_free) = {};
 
 	cells_split_any(&row, text, schema_width(preamble->schema));
 	if (preamble->given)
-		is_row = cells_span(&row, header.width) &&
-			 (has_number_in(&row, header.cell[COLUMN_SRC]) ||
-			  has_number_in(&row, header.cell[COLUMN_DST]));
-	else if (find_header(preamble, &row, &header))
-		is_row = has_number_in(&row, header.cell[COLUMN_SRC]) ||
-			 has_number_in(&row, header.cell[COLUMN_DST]) ||
-			 !cells_span(&row, header.width);
-	else
-		is_row = is_matrix_row(preamble, &row) && has_number_in(&row, 1) &&
-			 has_number_in(&row, row.used - 1);
-	free(row.word);
-	return is_row;
+		return cells_span(&row, header.width) &&
+		       (has_number_in(&row, header.cell[COLUMN_SRC]) ||
+			has_number_in(&row, header.cell[COLUMN_DST]));
+	if (find_header(preamble, &row, &header))
+		return has_number_in(&row, header.cell[COLUMN_SRC]) ||
+		       has_number_in(&row, header.cell[COLUMN_DST]) ||
+		       !cells_span(&row, header.width);
+	return is_matrix_row(preamble, &row) && has_number_in(&row, 1) &&
+	       has_number_in(&row, row.used - 1);
 }
 
 static bool is_row(const struct preamble *preamble, const char *line)
@@ -150,14 +146,10 @@ static struct upper_line *copy_line(const struct place *place, struct upper_line
 
 static bool to_count(const char *line, uint64_t *count)
 {
-	struct cells cells = {};
-	bool is_count;
+	struct cells cells __cleanup(cells_free) = {};
 
 	cells_split(&cells, line_content(line), BY_ANY);
-	is_count = cells.count == 1 && !is_separator(*line) &&
-		   word_to_decimal(cells.word[0], count);
-	free(cells.word);
-	return is_count;
+	return cells.count == 1 && !is_separator(*line) && word_to_decimal(cells.word[0], count);
 }
 
 static __noreturn void refuse_row(const struct preamble *preamble, const struct place *place)
@@ -237,7 +229,7 @@ static bool title_is_header(const struct preamble *preamble, struct word text,
 			    const struct cells *row)
 {
 	const char separator = preamble->separator;
-	struct cells cells = {};
+	struct cells cells __cleanup(cells_free) = {};
 	struct header header;
 
 	if (!header_read(&header, preamble->schema, text, row) || header.linked)
@@ -248,7 +240,6 @@ static bool title_is_header(const struct preamble *preamble, struct word text,
 	/* With no name to go by, cut it as the rows are. */
 	cells_split(&cells, text, is_separator(separator) || header.separator == separator ?
 		    separator : BY_ANY);
-	free(cells.word);
 	return cells.used == row->filled || cells_span(row, cells.used);
 }
 
@@ -283,7 +274,7 @@ static void read_units(struct preamble *preamble, const struct upper_line *line)
 {
 	struct header *header = &preamble->header;
 	const int rate = header->cell[COLUMN_RATE], length = header->cell[COLUMN_LENGTH];
-	struct cells units = {};
+	struct cells units __cleanup(cells_free) = {};
 	struct excerpt unit = {};
 
 	cells_split(&units, line_content(line->text), header->separator);
@@ -291,7 +282,6 @@ static void read_units(struct preamble *preamble, const struct upper_line *line)
 		header->percent |= says_percent(units.word[rate]);
 	if (length != NO_CELL && (unsigned int)length < units.used)
 		unit = excerpt(units.word[length]);
-	free(units.word);
 	if (strcasestr(unit.text, "byte") || strcasestr(unit.text, "bit"))
 		place_die(&line->place,
 			  "a length is in cycles; convert it, or ignore it by - in --header");
@@ -415,7 +405,7 @@ bool preamble_settle(struct preamble *preamble, const struct place *place, bool 
 	const bool notation = schema->notation && strcspn(text.text, ":>^([{") < text.length;
 	const struct upper_line *found;
 	struct header header;
-	struct cells row = {};
+	struct cells row __cleanup(cells_free) = {};
 
 	preamble->separator = cells_split_any(&row, text,
 					      schema->matrix && preamble->ports == 2 ? 2 : width);
@@ -435,7 +425,6 @@ bool preamble_settle(struct preamble *preamble, const struct place *place, bool 
 	    has_second_cell(preamble->count->text))
 		place_die(&preamble->count->place,
 			  "this could count the rows, or be one that lacks a port; mend it, or put # before it");
-	free(row.word);
 
 	if (!preamble->given)
 		preamble->header = found ? header : header_usual(schema);

@@ -8,6 +8,7 @@
 
 #include <libomega_pattern.h>
 
+#include "output/text.h"
 #include "parse/notation.h"
 #include "parse/switches.h"
 #include "parse/values.h"
@@ -30,12 +31,11 @@ static void take_seed(const struct cli_option *option, const char *text)
 
 void add_request_options(struct request_options *options)
 {
-	static const char heading[] =
-		"Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST or SRC:all, cycles such as '(0 7 6)(1 3)', or:";
-
 	options->seed = 1;
 	ADD_OPTIONS(GROUP_REQUESTS, { .take = take_requests, .into = options, .id = FROM_ARGUMENT },
-		    { .help = heading },
+		    { .help =
+		      "Requests: SRC:DST, SRC^XORTAG, SRC:DST@PATH, the multicast SRC:DST+DST or SRC:all, cycles such as '(0 7 6)(1 3)', or:"
+		    },
 		    { "--dests", "LIST",
 		      "The destination of each source in turn, or - for none; @FILE reads the list",
 		      .take = take_requests, .into = options, .id = FROM_DESTS },
@@ -55,26 +55,25 @@ void add_request_options(struct request_options *options)
 }
 
 /* The library reads the K of shift:K as decimal, and people may write it as they do a port. */
-static char *with_decimal_shift(const struct place *place, uint32_t bits)
+static char *with_decimal_shift(const char *name, uint32_t bits)
 {
-	const char *const name = place->text;
+	const struct place place = { .name = "--pattern", .text = name };
 	const size_t prefix = strlen("shift:");
 	const struct word k = whole_word(strncasecmp(name, "shift:", prefix) ? "" : name + prefix);
 
 	if (k.length < 2 || (*k.text != '0' && (k.length != bits || strspn(k.text, "01") != bits)))
 		return xasprintf("%s", name);
 	return xasprintf("%.*s%u", (int)(k.text - name), name,
-			 word_to_number(place, k, "shift", bits));
+			 word_to_number(&place, k, "shift", bits));
 }
 
 void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests)
 {
+	char *plain __autofree = with_decimal_shift(name, __builtin_ctz(ports));
 	const struct place place = { .name = "--pattern", .text = name };
-	char *plain = with_decimal_shift(&place, __builtin_ctz(ports));
 	const int error = omega_pattern(plain, ports, seed, dests) ? errno : 0;
-	char names[256] = "";
+	struct text names = {};
 
-	free(plain);
 	if (!error)
 		return;
 	if (error == EDOM)
@@ -87,24 +86,19 @@ void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *des
 		place_die(&place,
 			  "a hot spot is no pattern, but a share of the packets of sim or sweep;\n"
 			  "give those --hot-fraction 5%% --hot-port 0, or list requests, as in 1:0 2:0");
-	for (unsigned int i = 0; omega_pattern_name(i); i++) {
-		const size_t used = strlen(names);
-
-		snprintf(names + used, sizeof(names) - used, "%s%s", i ? ", " : "",
-			 omega_pattern_name(i));
-	}
-	place_die(&place, "there is no such pattern; choose from %s", names);
+	for (unsigned int i = 0; omega_pattern_name(i); i++)
+		text_add(&names, "%s%s", i ? ", " : "", omega_pattern_name(i));
+	place_die(&place, "there is no such pattern; choose from %s", names.bytes);
 }
 
 static void load_pattern(struct notation *parser, const char *name, uint64_t seed)
 {
+	uint32_t *dests __autofree = xcalloc(parser->wiring->network.ports, sizeof(*dests));
 	const uint32_t ports = parser->wiring->network.ports;
-	uint32_t *dests = xcalloc(ports, sizeof(*dests));
 
 	pattern_fill(name, ports, seed, dests);
 	for (uint32_t src = 0; src < ports; src++)
 		notation_add(parser, src, dests[src]);
-	free(dests);
 }
 
 static void load_switches(struct notation *parser, const char *text)
@@ -180,17 +174,13 @@ static bool continues(const struct request_source *first, const struct request_s
 static char *join_sources(const struct request_source **source, const struct request_source *end)
 {
 	const struct request_source *const first = *source;
-	size_t size = strlen(first->text) + 1;
-	char *text, *tail;
+	struct text text = {};
 
+	text_add(&text, "%s", first->text);
 	while (*source + 1 < end && continues(first, *source + 1))
-		size += strlen((++*source)->text) + 1;
-	text = xcalloc(size, 1);
-	tail = stpcpy(text, first->text);
-	for (const struct request_source *next = first + 1; next <= *source; next++)
-		tail = stpcpy(stpcpy(tail, " "), next->text);
-	plain_text(text);
-	return text;
+		text_add(&text, " %s", (++*source)->text);
+	plain_text(text.bytes);
+	return text.bytes;
 }
 
 void requests_load(struct request_list *list, struct request_options *options,
@@ -203,11 +193,11 @@ void requests_load(struct request_list *list, struct request_options *options,
 		requests_add(options, FROM_FILE, "-");
 
 	for (size_t i = 0; i < options->count; i++) {
+		char *text __autofree = NULL;
 		const struct request_source *source = &options->sources[i];
 		const enum request_origin origin = source->origin;
 		struct place place = {};
 		struct notation parser = { .wiring = wiring, .list = list, .place = &place };
-		char *text = NULL;
 
 		if (origin == FROM_FILE || is_standard_input(source)) {
 			load_file(&parser, source->text, options->header);
@@ -226,7 +216,6 @@ void requests_load(struct request_list *list, struct request_options *options,
 				notation_read(&parser, text, false);
 		}
 		notation_finish(&parser);
-		free(text);
 	}
 
 	free(options->sources);

@@ -4,7 +4,6 @@
  * input XOR output, or one for each output, which is the input that feeds it.
  */
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,23 +25,17 @@ static char *read_lines(const char *path)
 {
 	struct input input;
 	const char *line;
-	size_t length;
-	char *text;
-	FILE *stream = open_memstream(&text, &length);
+	struct text text = {};
 
-	if (!stream)
-		die_errno("cannot read %s", path);
 	input_open(&input, path);
 	while ((line = input_line(&input))) {
 		if (!line_comment(line))
-			fprintf(stream, "%.*s\n", (int)line_content(line).length, line);
-		if (ftell(stream) > MAX_TEXT)
+			text_add(&text, "%.*s\n", (int)line_content(line).length, line);
+		if (text.length > MAX_TEXT)
 			place_die(&place, "%s is longer than the settings of any network", path);
 	}
 	input_close(&input);
-	if (fclose(stream))
-		die_errno("cannot read %s", path);
-	return text;
+	return text.bytes ?: xcalloc(1, 1);
 }
 
 /* Only the settings in @stage, in lower case, for free(). */
@@ -195,19 +188,17 @@ struct switches *switches_read(const char *text, const struct omega_wiring *wiri
 	const uint32_t ports = wiring->network.ports;
 	struct switches *switches =
 		xcalloc(1, sizeof(*switches) + ports * sizeof(*switches->requests) + wiring->links);
-	char *copy = *text == '@' ? read_lines(text + 1) : xasprintf("%s", text);
+	char *copy __autofree = *text == '@' ? read_lines(text + 1) : xasprintf("%s", text);
 	struct word stages[OMEGA_MAX_STAGES];
 
 	split_stages(copy, wiring, stages);
 	switches->ports = ports;
 	switches->inputs = (uint8_t *)&switches->requests[ports];
 	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
-		char *settings = squeeze(stages[stage]);
+		char *settings __autofree = squeeze(stages[stage]);
 
 		read_stage(&switches->inputs[(stage + 1) * ports], settings, wiring, stage);
-		free(settings);
 	}
-	free(copy);
 	trace_signals(switches, wiring);
 	gather_requests(switches, wiring);
 	return switches;

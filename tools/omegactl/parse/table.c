@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The rows of a table. Below the first, any line but a comment or a new header is one. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "parse/table.h"
@@ -16,7 +15,7 @@ void table_open(struct table *table, const char *path, const struct schema *sche
 void table_close(struct table *table)
 {
 	preamble_finish(&table->preamble, table->rows - table->rows_uncounted);
-	free(table->cells.word);
+	cells_free(&table->cells);
 	input_close(&table->input);
 }
 
@@ -138,7 +137,6 @@ static void check_row(const struct table *table, const char *line)
 {
 	const struct place *place = &table->input.place;
 	const struct word *first = table->cells.word;
-	bool in_quotes = false;
 
 	if (table->fits) {
 		while (!first->length && first + 1 < table->cells.word + table->cells.used)
@@ -147,9 +145,7 @@ static void check_row(const struct table *table, const char *line)
 			place_die(place, "this is a row of totals; delete it, or put # before it");
 		return;
 	}
-	for (; *line; line++)
-		in_quotes ^= *line == '"';
-	if (in_quotes)
+	if (has_odd_quotes(line))
 		place_die(place, "a quoted cell runs over a line end; keep each row on one line");
 	place_die(place, "this row has %u cell%s, but the header has %u; make them match",
 		  table->cells.used, plural(table->cells.used), table->header.width);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The values of options, as people type them. */
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,10 +45,7 @@ bool read_real(const char *text, double *value, struct word *unit)
 /* Dividing would round twice, and 0.7% must be the very same number as 0.007. */
 double from_percent(double value)
 {
-	char scaled[64];
-
-	snprintf(scaled, sizeof(scaled), "%.15g", value / 100);
-	return strtod(scaled, NULL);
+	return strtod(phrase("%.15g", value / 100).text, NULL);
 }
 
 double parse_fraction(const char *what, const char *text)
@@ -85,19 +81,16 @@ uint64_t parse_seconds(const char *what, const char *text)
 unsigned int parse_name(const char *what, const char *text, const char *const *names,
 			unsigned int count)
 {
-	char choices[400] = "";
+	struct phrase choices = {};
 
 	for (unsigned int i = 0; i < count; i++) {
-		const size_t used = strlen(choices);
-
 		if (!names[i])
 			continue;
 		if (listed(names[i], without_blanks(text)))
 			return i;
-		snprintf(choices + used, sizeof(choices) - used, "%s%s", used ? ", " : "",
-			 names[i]);
+		choices = phrase("%s%s%s", choices.text, *choices.text ? ", " : "", names[i]);
 	}
-	place_die(AT(what, text), "choose from %s", choices);
+	place_die(AT(what, text), "choose from %s", choices.text);
 }
 
 uint32_t parse_ports(const char *text)

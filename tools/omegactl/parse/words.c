@@ -28,6 +28,15 @@ struct word take_letters(struct word *text)
 	return (struct word){ first, last - first };
 }
 
+bool has_odd_quotes(const char *text)
+{
+	bool odd = false;
+
+	for (; (text = strchr(text, '"')); text++)
+		odd = !odd;
+	return odd;
+}
+
 bool listed(const char *list, struct word word)
 {
 	while (word.length && *list) {

@@ -70,6 +70,8 @@ static inline bool is_closing(char c)
 
 /* Takes the next run of letters off @text. It is empty if there is none. */
 struct word take_letters(struct word *text);
+/* Whether @text leaves a double quote open. */
+bool has_odd_quotes(const char *text);
 /* Whether @word is in @list, which has blanks between its words. Letter case does not count. */
 bool listed(const char *list, struct word word);
 

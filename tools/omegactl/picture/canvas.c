@@ -30,11 +30,6 @@ void canvas_init(struct canvas *canvas, int width, int height)
 	};
 }
 
-void canvas_destroy(struct canvas *canvas)
-{
-	free(canvas->cells);
-}
-
 static struct canvas_cell *cell_at(const struct canvas *canvas, int x, int y)
 {
 	return &canvas->cells[y * canvas->width + x];

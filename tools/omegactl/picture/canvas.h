@@ -21,12 +21,11 @@ struct canvas {
 	int width;
 	int height;
 	bool coloured;
-	struct canvas_cell *cells;
+	struct canvas_cell *cells;	/* for free() */
 };
 
 /* It is coloured if standard output is a terminal and NO_COLOR does not forbid it. */
 void canvas_init(struct canvas *canvas, int width, int height);
-void canvas_destroy(struct canvas *canvas);
 
 /* Writes UTF-8, a character to a cell, over whatever is there. */
 void canvas_text(struct canvas *canvas, int x, int y, uint32_t colour, const char *text);

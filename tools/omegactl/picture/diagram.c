@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Links, switches, ports, faults and legends: what all pictures of a network share. */
 #include <math.h>
-#include <stdio.h>
 
 #include "diagram.h"
 #include "output/names.h"
@@ -96,23 +95,21 @@ static void label_port(cairo_t *cr, const struct diagram *diagram, uint32_t leve
 	const double way = level ? 1 : -1;
 	const unsigned int side = level ? TEXT_LEFT : TEXT_RIGHT;
 	double x = (level ? diagram->width : 0) + 9 * way;
-	char text[32];
 
 	if (!route && !layout->whole && level)
 		return;
 	x += way * figure_text(cr, x, y, 11, side, FAINT_INK,
 			       name_binary(port, layout->wiring->port_bits).text);
-	snprintf(text, sizeof(text), "%u", port);
 	x += 8 * way;
-	figure_text(cr, x, y, 13, side | (route ? TEXT_BOLD : 0), INK, text);
+	figure_text(cr, x, y, 13, side | (route ? TEXT_BOLD : 0), INK, phrase("%u", port).text);
 	if (!route || !level)
 		return;
 
 	/* Colour alone must not be what tells two circuits apart. */
-	snprintf(text, sizeof(text), "%u", layout->wiring->network.ports - 1);
-	x += figure_text_width(cr, 13, TEXT_BOLD, text) + 8;
-	snprintf(text, sizeof(text), "from %u", route->entries->src);
-	figure_text(cr, x, y, 11, TEXT_BOLD, colour_mix(route_colour(route), 0, 0.15), text);
+	x += figure_text_width(cr, 13, TEXT_BOLD,
+			       phrase("%u", layout->wiring->network.ports - 1).text) + 8;
+	figure_text(cr, x, y, 11, TEXT_BOLD, colour_mix(route_colour(route), 0, 0.15),
+		    phrase("from %u", route->entries->src).text);
 }
 
 void diagram_ports(cairo_t *cr, const struct diagram *diagram)
@@ -209,9 +206,9 @@ void diagram_stop(cairo_t *cr, double x, double y, const struct picture_route *r
 
 static void draw_symbol(cairo_t *cr, double x, double y, const struct legend_item *item)
 {
-	if (item->symbol == LEGEND_FAULT)
+	if (item->is_fault)
 		mark_fault(cr, x + 18, y);
-	if (item->symbol != LEGEND_ROUTE)
+	if (!item->route)
 		return;
 	cairo_move_to(cr, x, y);
 	cairo_rel_line_to(cr, 24, 0);
@@ -220,23 +217,24 @@ static void draw_symbol(cairo_t *cr, double x, double y, const struct legend_ite
 		diagram_stop(cr, x + 18, y, item->route);
 }
 
-double diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
-		      size_t count)
+double diagram_legend(cairo_t *cr, double y, double width, const struct legend *legend)
 {
 	/* Items start on a grid, so that rows of like ones make columns. */
 	const double symbol = 32, grid = 44, row = 21;
+	const struct legend_item *end = legend->items + legend->count;
 	double x = 0;
 
-	for (const struct legend_item *item = items; item < items + count; item++) {
-		const double length = symbol + figure_text_width(cr, TEXT_SIZE, 0, item->text);
+	for (const struct legend_item *item = legend->items; item < end; item++) {
+		const char *text = item->words.text;
+		const double length = symbol + figure_text_width(cr, TEXT_SIZE, 0, text);
 
 		if (x && x + length > width) {
 			x = 0;
 			y += row;
 		}
 		draw_symbol(cr, x, y + row / 2, item);
-		figure_text(cr, x + symbol, y + row / 2, TEXT_SIZE, TEXT_LEFT, INK, item->text);
+		figure_text(cr, x + symbol, y + row / 2, TEXT_SIZE, TEXT_LEFT, INK, text);
 		x += grid * ceil((length + 14) / grid);
 	}
-	return count ? y + row : y;
+	return legend->count ? y + row : y;
 }

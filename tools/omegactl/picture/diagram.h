@@ -44,7 +44,6 @@ void diagram_stroke_route(cairo_t *cr, const struct picture_route *route);
 void diagram_stop(cairo_t *cr, double x, double y, const struct picture_route *route);
 
 /* Sets the items in rows of at most @width, from x = 0 and height @y down. Returns their end. */
-double diagram_legend(cairo_t *cr, double y, double width, const struct legend_item *items,
-		      size_t count);
+double diagram_legend(cairo_t *cr, double y, double width, const struct legend *legend);
 
 #endif /* OMEGACTL_PICTURE_DIAGRAM_H */

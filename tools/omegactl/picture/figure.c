@@ -6,7 +6,6 @@
 #include <math.h>
 #include <png.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -259,8 +258,8 @@ static void render(FILE *stream, enum file_format format, const struct picture *
 void figure_write(const char *file, const struct picture *picture, const struct figure *pages,
 		  size_t count)
 {
+	char *bytes __autofree = NULL;
 	size_t length;
-	char *bytes;
 	FILE *stream = open_memstream(&bytes, &length);
 
 	if (!stream)
@@ -270,5 +269,4 @@ void figure_write(const char *file, const struct picture *picture, const struct 
 		die_errno("cannot draw");
 
 	save(file, bytes, length);
-	free(bytes);
 }

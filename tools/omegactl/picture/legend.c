@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Gives each route a colour and a caption. */
 #include <math.h>
-#include <stdio.h>
 
 #include "cli.h"
 #include "legend.h"
@@ -38,48 +37,44 @@ uint32_t route_colour(const struct picture_route *route)
 	return colour_mix(hue, shade > 0 ? 0xffffff : 0, fabs(shade));
 }
 
-static void describe_route(struct legend_item *item, const struct picture_route *route)
+static void add_route(struct legend *legend, const struct picture_route *route)
 {
-	*item = (struct legend_item) { .symbol = LEGEND_ROUTE, .route = route };
-	snprintf(item->text, sizeof(item->text), "%s%s%s",
-		 name_request(route->entries, route->count).text, *route->remark.text ? " " : "",
-		 route->remark.text);
+	legend->items[legend->count++] = (struct legend_item) {
+		.route = route,
+		.words = phrase("%s%s%s", name_request(route->entries, route->count).text,
+				*route->remark.text ? " " : "", route->remark.text),
+	};
+}
+
+static struct phrase name_faults(const struct picture *picture)
+{
+	struct phrase words = { "broken:" };
+
+	for (uint32_t i = 0; i < picture->fault_count; i++) {
+		if (i == MAX_FAULTS_NAMED)
+			return phrase("%s and %u more", words.text, picture->fault_count - i);
+		words = phrase("%s%s %s", words.text, i ? "," : "",
+			       name_fault(picture->wiring, &picture->faults[i]).text);
+	}
+	return words;
 }
 
 /* Circuits come first, and all fit. Refusals have the room that is left. */
-size_t legend_add_routes(struct legend_item *items, size_t count, const struct picture_panel *panel)
+void legend_init(struct legend *legend, const struct picture *picture,
+		 const struct picture_panel *panel)
 {
-	size_t left = panel->count;
+	size_t left;
 
-	for (int granted = 1; granted >= 0; granted--) {
-		for (size_t i = 0; i < panel->count && count < LEGEND_MAX_ITEMS - 2; i++) {
-			if (route_granted(&panel->routes[i]) == granted) {
-				describe_route(&items[count++], &panel->routes[i]);
-				left--;
-			}
-		}
-	}
-	if (left) {
-		items[count] = (struct legend_item) { .symbol = LEGEND_NONE };
-		snprintf(items[count++].text, sizeof(items->text), "and %zu more", left);
-	}
-	return count;
-}
-
-size_t legend_add_faults(struct legend_item *items, size_t count, const struct picture *picture)
-{
-	struct legend_item *item = &items[count];
-	const size_t room = sizeof(item->text);
-	size_t used = 0;
-	uint32_t i;
-
-	if (!picture->fault_count)
-		return count;
-	*item = (struct legend_item) { .symbol = LEGEND_FAULT };
-	for (i = 0; i < picture->fault_count && i < MAX_FAULTS_NAMED; i++)
-		used += snprintf(item->text + used, room - used, "%s %.12s", i ? "," : "broken:",
-				 name_fault(picture->wiring, &picture->faults[i]).text);
-	if (i < picture->fault_count)
-		snprintf(item->text + used, room - used, " and %u more", picture->fault_count - i);
-	return count + 1;
+	legend->count = 0;
+	for (int granted = 1; granted >= 0; granted--)
+		for (size_t i = 0; i < panel->count && legend->count < LEGEND_MAX_ITEMS - 2; i++)
+			if (route_granted(&panel->routes[i]) == granted)
+				add_route(legend, &panel->routes[i]);
+	left = panel->count - legend->count;
+	if (left)
+		legend->items[legend->count++] =
+			(struct legend_item) { .words = phrase("and %zu more", left) };
+	if (picture->fault_count)
+		legend->items[legend->count++] =
+			(struct legend_item) { .is_fault = true, .words = name_faults(picture) };
 }

@@ -9,23 +9,19 @@
 uint32_t colour_mix(uint32_t from, uint32_t to, double amount);
 uint32_t route_colour(const struct picture_route *route);
 
-enum legend_symbol {
-	LEGEND_NONE,
-	LEGEND_ROUTE,
-	LEGEND_FAULT,
-};
-
-struct legend_item {
-	enum legend_symbol symbol;
-	const struct picture_route *route;
-	char text[160];
-};
-
 #define LEGEND_MAX_ITEMS 80
 
-/* Each adds to the @count @items, and returns the new count. */
-size_t legend_add_routes(struct legend_item *items, size_t count,
-			 const struct picture_panel *panel);
-size_t legend_add_faults(struct legend_item *items, size_t count, const struct picture *picture);
+/* An item is of a route, of the faults, or only words. */
+struct legend {
+	struct legend_item {
+		const struct picture_route *route;
+		bool is_fault;
+		struct phrase words;
+	} items[LEGEND_MAX_ITEMS];
+	size_t count;
+};
+
+void legend_init(struct legend *legend, const struct picture *picture,
+		 const struct picture_panel *panel);
 
 #endif /* OMEGACTL_PICTURE_LEGEND_H */

@@ -1,67 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The shades of a fabric that carries its hosts' packets. */
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include <libomega_hosts.h>
-
+#include "hosts/traffic.h"
 #include "picture/picture.h"
 
 /* Queues fill and empty within a packet's time, so a picture shows their mean over a while. */
 #define READINGS	20
 #define READING_GAP_US	10000
 
-struct reading {
-	struct omega_traffic traffic;
-	struct omega_port_traffic *ports;
-};
-
-static void take_reading(const struct target *target, struct reading *reading, uint32_t *queues)
+static struct traffic take_reading(const struct target *target)
 {
-	if (omega_traffic(target->session, &reading->traffic, reading->ports, queues))
-		session_die("read the fabric's queues");
+	return traffic_read(target, "read the fabric's queues");
 }
 
 /* The share of the cycles between two readings in which @port was receiving. */
-static double busy_share(const struct reading *first, const struct reading *last, uint32_t port)
+static double busy_share(const struct traffic *first, const struct traffic *last, uint32_t port)
 {
 	const double bytes = last->ports[port].received_bytes - first->ports[port].received_bytes;
-	const double cycles = last->traffic.cycles - first->traffic.cycles;
+	const double cycles = last->totals.cycles - first->totals.cycles;
 
-	return bytes / fmax(1, cycles * first->traffic.rules.cell);
+	return bytes / fmax(1, cycles * first->totals.rules.cell);
 }
 
-static void watch(const struct target *target, struct picture_shades *shades, uint32_t planes)
+static void watch(const struct target *target, const struct traffic *first,
+		  struct picture_shades *shades)
 {
 	const uint32_t ports = target->wiring->network.ports, links = target->wiring->links;
-	struct reading first = { .ports = xcalloc(ports, sizeof(*first.ports)) };
-	struct reading last = { .ports = xcalloc(ports, sizeof(*last.ports)) };
-	uint32_t *queues = xcalloc(links, sizeof(*queues));
+	const uint32_t planes = first->totals.rules.planes ?: 1;
+	struct traffic last __cleanup(traffic_free) = {};
 
-	take_reading(target, &first, NULL);
 	for (int i = 0; i < READINGS; i++) {
 		usleep(READING_GAP_US);
-		take_reading(target, &last, queues);
+		traffic_free(&last);
+		last = take_reading(target);
 		for (uint32_t link = 0; link < links; link++)
 			shades->amounts[link] +=
-				(double)queues[link] / planes / shades->capacity / READINGS;
+				(double)last.queues[link] / planes / shades->capacity / READINGS;
 	}
 	for (uint32_t port = 0; shades->at_inputs && port < ports; port++)
-		shades->amounts[links - ports + port] = busy_share(&first, &last, port);
-	free(queues);
-	free(last.ports);
-	free(first.ports);
+		shades->amounts[links - ports + port] = busy_share(first, &last, port);
 }
 
 struct picture_shades picture_watch_queues(const struct target *target)
 {
-	struct reading now = {};
-	const struct omega_rules *rules = &now.traffic.rules;
+	struct traffic now __cleanup(traffic_free) = {};
+	const struct omega_rules *rules = &now.totals.rules;
 	struct picture_shades shades;
 
 	if (target->shared)
-		take_reading(target, &now, NULL);
+		now = take_reading(target);
 	if (!rules->buffer)
 		return (struct picture_shades) {};
 
@@ -73,6 +62,6 @@ struct picture_shades picture_watch_queues(const struct target *target)
 		.at_inputs = !(rules->flags & OMEGA_SIM_OUTPUT_QUEUES),
 		.hot_port = OMEGA_NONE,
 	};
-	watch(target, &shades, rules->planes ?: 1);
+	watch(target, &now, &shades);
 	return shades;
 }

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A simulated network, shaded by how full its queues were or how busy its links. */
-#include <stdlib.h>
-
 #include "cli.h"
-#include "output/names.h"
 #include "picture/picture.h"
 
-static struct picture_shades shades_of(const struct picture_load *load)
+struct picture_shades picture_shade_load(const struct omega_wiring *wiring,
+					 const struct omega_sim *sim,
+					 const struct omega_sim_link *links)
 {
-	const struct omega_wiring *wiring = load->wiring;
-	const struct omega_sim *sim = load->sim;
 	const uint32_t last = wiring->links - wiring->network.ports;
 	struct picture_shades shades = {
 		.amounts = xcalloc(wiring->links, sizeof(*shades.amounts)),
@@ -22,7 +19,7 @@ static struct picture_shades shades_of(const struct picture_load *load)
 	};
 
 	for (uint32_t i = 0; i < wiring->links; i++) {
-		const struct omega_sim_link *link = &load->links[i];
+		const struct omega_sim_link *link = &links[i];
 
 		/* A port's links, one from each plane, share its cycles. */
 		if (i >= last && (shades.at_inputs || !shades.capacity))
@@ -34,24 +31,4 @@ static struct picture_shades shades_of(const struct picture_load *load)
 		shades.amounts[i] /= OMEGA_SIM_ONE;
 	}
 	return shades;
-}
-
-void picture_draw_load(const char *file, const struct picture_load *load)
-{
-	char *title = xasprintf("%s%s%s", name_network(load->wiring).text, load->state ? ": " : "",
-				load->state ?: "");
-	const struct picture_shades shades = shades_of(load);
-
-	picture_write(file, &(const struct picture) {
-		.wiring = load->wiring,
-		.faults = (const struct omega_fault *)(uintptr_t)load->sim->faults.addr,
-		.fault_count = load->sim->faults.count,
-		.title = load->title ?: title,
-		.subtitle = load->caption,
-		.panels = &(const struct picture_panel) {},
-		.panel_count = 1,
-		.shades = &shades,
-	});
-	free(shades.amounts);
-	free(title);
 }

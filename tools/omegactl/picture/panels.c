@@ -16,8 +16,7 @@ struct panel {
 	const struct picture *picture;
 	const char *title;
 	struct diagram diagram;
-	struct legend_item legend[LEGEND_MAX_ITEMS];
-	size_t legend_count;
+	struct legend legend;
 };
 
 /* The panels of a page. Each gets a @cell, which is large enough for any of them. */
@@ -156,8 +155,7 @@ static void paint_panel(cairo_t *cr, const void *data)
 	diagram_faults(cr, diagram);
 	paint_stops(cr, diagram);
 	diagram_ports(cr, diagram);
-	y = diagram_legend(cr, diagram->layout.height, diagram->width + 60, panel->legend,
-			   panel->legend_count);
+	y = diagram_legend(cr, diagram->layout.height, diagram->width + 60, &panel->legend);
 	if (shaded)
 		shades_paint_key(cr, picture->shades, y, diagram->width);
 }
@@ -212,8 +210,8 @@ static void fit_page(struct grid *grid)
 static void write_pages(const char *file, const struct picture *picture, const struct grid *first)
 {
 	const size_t count = (picture->panel_count + first->count - 1) / first->count;
-	struct figure *pages = xcalloc(count, sizeof(*pages));
-	struct grid *grids = xcalloc(count, sizeof(*grids));
+	struct figure *pages __autofree = xcalloc(count, sizeof(*pages));
+	struct grid *grids __autofree = xcalloc(count, sizeof(*grids));
 
 	for (size_t i = 0; i < count; i++) {
 		grids[i] = *first;
@@ -222,8 +220,6 @@ static void write_pages(const char *file, const struct picture *picture, const s
 		pages[i] = (struct figure) { paint_grid, &grids[i], grid_body(first) };
 	}
 	figure_write(file, picture, pages, count);
-	free(grids);
-	free(pages);
 }
 
 static void write_panels(const char *file, const struct picture *picture)
@@ -239,9 +235,7 @@ static void write_panels(const char *file, const struct picture *picture)
 		panel->picture = picture;
 		panel->title = picture->panels[i].title;
 		diagram_init(&panel->diagram, picture, &picture->panels[i]);
-		panel->legend_count = legend_add_routes(panel->legend, 0, &picture->panels[i]);
-		panel->legend_count = legend_add_faults(panel->legend, panel->legend_count,
-							picture);
+		legend_init(&panel->legend, picture, &picture->panels[i]);
 		grid.cell = figure_union(grid.cell, figure_measure(paint_panel, panel));
 	}
 	grid.columns = choose_columns(&grid);

@@ -44,7 +44,7 @@ struct picture_route {
 	uint32_t colour;
 	bool cut;
 	struct omega_answer answer;
-	struct verdict remark;
+	struct phrase remark;
 };
 
 static inline bool route_granted(const struct picture_route *route)
@@ -101,7 +101,7 @@ struct picture {
 };
 
 void picture_write(const char *file, const struct picture *picture);
-/* Draws the panels, without titles, on standard output. */
+/* Draws the first panel, without titles, on standard output. */
 void picture_print(const struct picture *picture);
 
 /*
@@ -110,25 +110,9 @@ void picture_print(const struct picture *picture);
  */
 struct picture_shades picture_watch_queues(const struct target *target);
 
-/**
- * struct picture_load - a simulation, to be drawn
- * @wiring: its network, of any size
- * @sim: its options, of which the faults are drawn too
- * @state: what its title says of the run, or NULL
- * @links: what it measured on each link
- * @title: from --title, or NULL for the network's name
- * @caption: a line of plain text that says what the traffic was
- */
-struct picture_load {
-	const struct omega_wiring *wiring;
-	const struct omega_sim *sim;
-	const char *state;
-	const struct omega_sim_link *links;
-	const char *title;
-	const char *caption;
-};
-
-/* Shades the network by how full its queues were or, if it has none, how busy its links. */
-void picture_draw_load(const char *file, const struct picture_load *load);
+/* How full the queues of a simulation were or, if it has none, how busy its @links. */
+struct picture_shades picture_shade_load(const struct omega_wiring *wiring,
+					 const struct omega_sim *sim,
+					 const struct omega_sim_link *links);
 
 #endif /* OMEGACTL_PICTURE_H */

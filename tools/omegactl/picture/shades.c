@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A network, shaded by how full its queues are or how busy its links. */
 #include <math.h>
-#include <stdio.h>
 
 #include "cli.h"
 #include "output/names.h"
@@ -68,7 +67,6 @@ static void fill_rectangle(cairo_t *cr, double x, double y, double width, double
 void shades_paint_key(cairo_t *cr, const struct picture_shades *shades, double y, double width)
 {
 	const double scale = fmax(1, width / 1000);
-	char text[32];
 
 	cairo_save(cr);
 	cairo_translate(cr, 0, y);
@@ -79,12 +77,10 @@ void shades_paint_key(cairo_t *cr, const struct picture_shades *shades, double y
 	for (double x = 0; x < SCALE_WIDTH; x += 4)
 		fill_rectangle(cr, x, 12, SCALE_WIDTH - x, 12, shade(x / (SCALE_WIDTH - 4)));
 	for (double amount = 0; amount <= 1; amount += 0.25) {
-		if (shades->capacity)
-			snprintf(text, sizeof(text), "%g%s", amount * shades->capacity,
-				 amount < 1 ? "" : " (full)");
-		else
-			snprintf(text, sizeof(text), "%g%%", amount * 100);
-		figure_text(cr, amount * SCALE_WIDTH, 35, 11, TEXT_CENTRE, FAINT_INK, text);
+		const struct phrase label = !shades->capacity ? phrase("%g%%", amount * 100) :
+			phrase("%g%s", amount * shades->capacity, amount < 1 ? "" : " (full)");
+
+		figure_text(cr, amount * SCALE_WIDTH, 35, 11, TEXT_CENTRE, FAINT_INK, label.text);
 	}
 	cairo_restore(cr);
 }
@@ -156,8 +152,7 @@ void shades_paint_map(cairo_t *cr, const void *data)
 	const uint32_t ports = wiring->network.ports;
 	const double step = MAP_WIDTH / wiring->stages;
 	int routed = wiring->port_bits - wiring->tag_bits;
-	struct legend_item faults;
-	char text[160];
+	struct legend legend;
 	double y;
 
 	for (uint32_t stage = 0; stage < wiring->stages; stage++) {
@@ -166,20 +161,16 @@ void shades_paint_map(cairo_t *cr, const void *data)
 		routed += __builtin_ctz(wiring->switch_size[stage]);
 		paint_bands(cr, picture, stage + at_outputs, fmax(0, at_outputs ? routed : before),
 			    stage * step, step - 4);
-		snprintf(text, sizeof(text), "%c", name_stage(stage));
 		figure_text(cr, (stage + 0.5) * step - 2, -12, 13, TEXT_CENTRE | TEXT_BOLD, INK,
-			    text);
+			    phrase("%c", name_stage(stage)).text);
 	}
-	for (uint32_t quarter = 0; quarter <= 4; quarter++) {
-		snprintf(text, sizeof(text), "port %u", quarter * ports / 4 - quarter / 4);
+	for (uint32_t quarter = 0; quarter <= 4; quarter++)
 		figure_text(cr, MAP_WIDTH + 4, MAP_HEIGHT * quarter / 4, 11, TEXT_LEFT, FAINT_INK,
-			    text);
-	}
-	snprintf(text, sizeof(text),
-		 "Links are in the order of their destinations. A band shows the fullest of %u.",
-		 ports / BANDS);
-	figure_text(cr, 0, MAP_HEIGHT + 18, TEXT_SIZE, TEXT_LEFT, FAINT_INK, text);
-	y = diagram_legend(cr, MAP_HEIGHT + 32, MAP_WIDTH, &faults,
-			   legend_add_faults(&faults, 0, picture));
+			    phrase("port %u", quarter * ports / 4 - quarter / 4).text);
+	figure_text(cr, 0, MAP_HEIGHT + 18, TEXT_SIZE, TEXT_LEFT, FAINT_INK,
+		    phrase("%s. A band shows the fullest of %u.",
+			   "Links are in the order of their destinations", ports / BANDS).text);
+	legend_init(&legend, picture, picture->panels);
+	y = diagram_legend(cr, MAP_HEIGHT + 32, MAP_WIDTH, &legend);
 	shades_paint_key(cr, picture->shades, y, MAP_WIDTH);
 }

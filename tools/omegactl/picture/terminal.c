@@ -198,12 +198,10 @@ static void draw_setting(struct sheet *sheet, const struct leg *leg, struct pen 
 	const int left = switch_x(sheet, leg->level), right = sheet->x[leg->level] - 1;
 	const int middle = left + sheet->inside / 2;
 	struct canvas *canvas = &sheet->canvas;
-	char text[32];
 
 	if (size > 2) {
-		snprintf(text, sizeof(text), "%u→%u", leg->in % size, leg->line % size);
 		canvas_text(canvas, right - 3 - (leg->in % size > 9) - (leg->line % size > 9), out,
-			    pen.colour, text);
+			    pen.colour, phrase("%u→%u", leg->in % size, leg->line % size).text);
 	} else if (in == out) {
 		canvas_line(canvas, left, in, right, in, pen);
 	} else if (forks) {
@@ -244,12 +242,11 @@ static void draw_number(struct sheet *sheet, const struct leg *leg)
 	const int end = switch_x(sheet, leg->level + 1);
 	const int end_y = layout_end_y(layout, leg->level, leg->line);
 	const struct pen pen = pen_of(leg->route);
-	char text[16];
 
 	if (layout_route_at(layout, leg->level, leg->line) != leg->route)
 		return;
-	snprintf(text, sizeof(text), "%*u", sheet->digits, leg->route->entries->src);
-	canvas_text(&sheet->canvas, end - 1 - sheet->digits, end_y, pen.colour, text);
+	canvas_text(&sheet->canvas, end - 1 - sheet->digits, end_y, pen.colour,
+		    phrase("%*u", sheet->digits, leg->route->entries->src).text);
 	canvas_line(&sheet->canvas, end - 1, end_y, end, end_y, pen);
 	canvas_text(&sheet->canvas, x, y, pen.colour, route_granted(leg->route) ? "━" : "═");
 }
@@ -266,22 +263,20 @@ static void draw_ports(struct sheet *sheet, uint32_t level)
 		const uint32_t port = layout_port(layout, level, line);
 		const struct picture_route *route = layout_route_at(layout, level, line);
 		const int y = layout_y(layout, level, wired ? port : line);
-		char text[64];
 
 		if (level && !route && !layout->whole)
 			continue;
-		snprintf(text, sizeof(text), "%*u", sheet->digits, port);
 		canvas_text(&sheet->canvas, level ? x + bits + 1 : x, y,
-			    route ? route_colour(route) : PLAIN, text);
+			    route ? route_colour(route) : PLAIN,
+			    phrase("%*u", sheet->digits, port).text);
 		canvas_text(&sheet->canvas, level ? x : x + sheet->digits + 1, y, FAINT,
 			    name_binary(port, bits).text);
 		if (level)
 			canvas_line(&sheet->canvas, x - 3, y, x - 2, y, pen_of(route));
-		if (level && route) {
-			snprintf(text, sizeof(text), "from %u", route->entries->src);
+		if (level && route)
 			canvas_text(&sheet->canvas, x + bits + sheet->digits + 2, y,
-				    route_colour(route), text);
-		}
+				    route_colour(route),
+				    phrase("from %u", route->entries->src).text);
 	}
 }
 
@@ -385,16 +380,15 @@ static void print_strips(const struct sheet *sheet, int width)
 	}
 }
 
-static void print_legend(const struct sheet *sheet, const struct picture *picture,
-			 const struct picture_panel *panel, int width)
+static void print_legend(const struct sheet *sheet, const struct picture *picture, int width)
 {
-	struct legend_item items[LEGEND_MAX_ITEMS];
-	size_t count = legend_add_routes(items, 0, panel);
+	struct legend legend;
 	int x = 0;
 
-	count = legend_add_faults(items, count, picture);
-	for (const struct legend_item *item = items; item < items + count; item++) {
-		const int length = 3 + strlen(item->text);
+	legend_init(&legend, picture, picture->panels);
+	for (size_t i = 0; i < legend.count; i++) {
+		const struct legend_item *item = &legend.items[i];
+		const int length = 3 + strlen(item->words.text);
 
 		if (!x || x + 3 + length > width) {
 			putchar('\n');
@@ -405,10 +399,10 @@ static void print_legend(const struct sheet *sheet, const struct picture *pictur
 		if (item->route)
 			canvas_say(&sheet->canvas, route_colour(item->route),
 				   route_granted(item->route) ? "━━ " : "═" MARK_STOP " ");
-		printf("%s%s", item->symbol == LEGEND_FAULT ? MARK_FAULT " " : "", item->text);
+		printf("%s%s", item->is_fault ? MARK_FAULT " " : "", item->words.text);
 		x += length;
 	}
-	if (count)
+	if (legend.count)
 		putchar('\n');
 
 	if (picture->shades && sheet->layout.whole)
@@ -425,7 +419,7 @@ static void print_legend(const struct sheet *sheet, const struct picture *pictur
 void picture_print(const struct picture *picture)
 {
 	const struct omega_wiring *wiring = picture->wiring;
-	struct sheet *sheet = xcalloc(1, sizeof(*sheet));
+	struct sheet *sheet __autofree = xcalloc(1, sizeof(*sheet));
 	const int width = screen_width();
 	const uint32_t last = wiring->stages - 1;
 	const int name = strlen(name_switch(last, wiring->network.ports /
@@ -433,15 +427,12 @@ void picture_print(const struct picture *picture)
 
 	sheet->digits = snprintf(NULL, 0, "%u", wiring->network.ports - 1);
 	sheet->inside = MAX(name + name % 2, wiring->network.radix > 8 ? 6 : 4);
-	for (size_t i = 0; i < picture->panel_count; i++) {
-		layout_init(&sheet->layout, picture, &picture->panels[i], 1, 2);
-		choose_style(sheet, width, picture->settings);
-		canvas_init(&sheet->canvas, sheet->x[wiring->stages + 1], sheet->layout.height);
-		draw_sheet(sheet, picture);
-		print_strips(sheet, width);
-		print_legend(sheet, picture, &picture->panels[i], width);
-		canvas_destroy(&sheet->canvas);
-		layout_destroy(&sheet->layout);
-	}
-	free(sheet);
+	layout_init(&sheet->layout, picture, picture->panels, 1, 2);
+	choose_style(sheet, width, picture->settings);
+	canvas_init(&sheet->canvas, sheet->x[wiring->stages + 1], sheet->layout.height);
+	draw_sheet(sheet, picture);
+	print_strips(sheet, width);
+	print_legend(sheet, picture, width);
+	free(sheet->canvas.cells);
+	layout_destroy(&sheet->layout);
 }

@@ -2,7 +2,6 @@
 /* Curves in panels that share an x axis, drawn by gnuplot. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -167,21 +166,21 @@ static void write_x_axis(const struct chart *chart, struct gnuplot *gnuplot)
 	}
 }
 
-static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, unsigned int panel)
+static void write_y_axis(const struct chart *chart, struct gnuplot *gnuplot, unsigned int series)
 {
-	const struct range range = find_range(chart, panel);
+	const struct range range = find_range(chart, series);
 	FILE *script = gnuplot->script;
 
-	gnuplot_string(gnuplot, "set ylabel ", chart->titles[panel], "\n");
+	gnuplot_string(gnuplot, "set ylabel ", chart->titles[series], "\n");
 	fputs("unset logscale y\n", script);
 	if (range.min > range.max) {
-		note("no point has a value for the panel '%s'", chart->titles[panel]);
+		note("no point has a value for the panel '%s'", chart->titles[series]);
 		fputs("set yrange [0:1]\n", script);
 	} else if (chart->x_axis != X_TIME && is_wide(range)) {
 		fprintf(script, "set yrange [%g:%g]\nset logscale y\n", range.min / 1.5,
 			range.max * 1.5);
 	} else {
-		const double base = chart->bases[panel];
+		const double base = chart->bases[series];
 
 		fprintf(script, "set yrange [%g:%g]\n", base,
 			base + (range.max > base ? 1.08 * (range.max - base) : 1));
@@ -217,14 +216,17 @@ static void write_extremes(const struct chart *chart, FILE *script, const struct
 		write_sample(chart, script, MAX(low, high), series);
 }
 
-/* Writes a block of data that is named for the series and the curve. */
-static void write_data(const struct chart *chart, FILE *script, unsigned int series,
+/* Writes a block of data that is named for the panel or theory, and for the curve. */
+static void write_data(const struct chart *chart, FILE *script, unsigned int place,
 		       unsigned int number)
 {
+	const unsigned int series = place < MAX_PANELS ? chart->shown[place] : place;
 	const struct curve *curve = &chart->curves[number];
 	const uint32_t step = chart->x_axis == X_TIME ? howmany(curve->count, WIDTH) : 1;
 
-	fprintf(script, "$data%u_%u << END\n", series, number);
+	if (!count_drawn(curve, series))
+		return;
+	fprintf(script, "$data%u_%u << END\n", place, number);
 	for (uint32_t i = 0; i < curve->count; i += step)
 		write_extremes(chart, script, &curve->samples[i], MIN(step, curve->count - i),
 			       series);
@@ -234,15 +236,16 @@ static void write_data(const struct chart *chart, FILE *script, unsigned int ser
 
 static void write_panel(const struct chart *chart, struct gnuplot *gnuplot, unsigned int panel)
 {
-	const unsigned int theories = panel == chart->theory_panel ? THEORIES : 0;
+	const unsigned int series = chart->shown[panel];
+	const unsigned int theories = series == chart->theorised ? THEORIES : 0;
 	FILE *script = gnuplot->script;
 
-	write_y_axis(chart, gnuplot, panel);
+	write_y_axis(chart, gnuplot, series);
 	fputs("plot '+' using (1e30):(1e30) with dots", script);
 	for (unsigned int i = 0; i < MAX_CURVES; i++) {
 		const struct entry entry = curve_entry(chart, i);
 
-		if (!count_drawn(&chart->curves[i], panel))
+		if (!count_drawn(&chart->curves[i], series))
 			continue;
 		if (chart->x_axis != X_TIME)
 			fprintf(script, ", $data%u_%u using 1:2:3 with yerrorbars lc '%s' pt 0",
@@ -272,7 +275,7 @@ static unsigned int list_entries(const struct chart *chart, struct entry *entrie
 		if (!curve->label || !*curve->label)
 			continue;
 		for (unsigned int panel = 0; panel < chart->panels; panel++)
-			drawn += count_drawn(curve, panel);
+			drawn += count_drawn(curve, chart->shown[panel]);
 		if (drawn)
 			entries[count++] = curve_entry(chart, i);
 		else
@@ -324,11 +327,10 @@ void chart_write(const struct chart *chart, struct gnuplot *gnuplot, const char 
 	panel_height = (height - top - legend) / down;
 
 	gnuplot_terminal(gnuplot, file, WIDTH, height);
-	for (unsigned int series = 0; series < MAX_SERIES; series++)
+	for (unsigned int place = 0; place < MAX_SERIES; place++)
 		for (unsigned int i = 0; i < MAX_CURVES; i++)
-			if ((series < chart->panels || series >= MAX_PANELS) &&
-			    count_drawn(&chart->curves[i], series))
-				write_data(chart, script, series, i);
+			if (place < chart->panels || place >= MAX_PANELS)
+				write_data(chart, script, place, i);
 
 	fputs("set multiplot\nunset border\nunset tics\n", script);
 	for (unsigned int i = 0; i < count; i++)
@@ -353,19 +355,4 @@ void chart_write(const struct chart *chart, struct gnuplot *gnuplot, const char 
 		fputs("unset label 1\n", script);
 	}
 	fputs("unset multiplot\n", script);
-}
-
-void chart_free(struct chart *chart)
-{
-	for (unsigned int i = 0; i < MAX_CURVES; i++) {
-		free(chart->curves[i].label);
-		free(chart->curves[i].samples);
-	}
-	for (unsigned int i = 0; i < MAX_SERIES; i++)
-		free(chart->titles[i]);
-	for (uint32_t i = 0; i < chart->tick_count; i++)
-		free(chart->ticks[i].label);
-	free(chart->ticks);
-	free(chart->x_title);
-	free(chart->caption);
 }

@@ -44,21 +44,22 @@ enum x_axis {
 };
 
 /**
- * struct chart - starts as zeros, and owns its strings and arrays
+ * struct chart - starts as zeros
  * @caption: on top
  * @marked: each sample has its mark written beside it
  * @x_axis: its kind
  * @x_title: under it
  * @ticks: on it, in order; with none, gnuplot picks round numbers
  * @tick_count: how many those are
- * @titles: of each panel's y axis, and then of each theory
- * @bases: where each panel's y axis starts, if it is linear
+ * @titles: of each series: its y axis, or the name of its theory
+ * @bases: where each series' y axis starts, if it is linear
  * @panels: how many are drawn
- * @theory_panel: the one over whose curves the theories go
+ * @shown: the series in each
+ * @theorised: the series over whose curves the theories go
  * @curves: each has its own colour, dashes and marker
  * @hues: curves cycle through this many colours, and then change their dashes
  * @band: from and to: a stretch of the x axis that is shaded, if it is not empty
- * @band_label: says what that is; not owned
+ * @band_label: says what that is
  */
 struct chart {
 	char *caption;
@@ -70,7 +71,8 @@ struct chart {
 	char *titles[MAX_SERIES];
 	double bases[MAX_PANELS];
 	unsigned int panels;
-	unsigned int theory_panel;
+	unsigned int shown[MAX_PANELS];
+	unsigned int theorised;
 	struct curve curves[MAX_CURVES];
 	unsigned int hues;
 	double band[2];
@@ -82,7 +84,5 @@ bool chart_has(const struct chart *chart, unsigned int series);
 
 /* Writes the script that draws @chart in the format of @file. */
 void chart_write(const struct chart *chart, struct gnuplot *gnuplot, const char *file);
-
-void chart_free(struct chart *chart);
 
 #endif

@@ -40,34 +40,22 @@ static char *column_name(const char *key)
 	return name;
 }
 
-/* Looks among @count columns from @first on. Returns MAX_COLUMNS if none has that name. */
-static unsigned int find_among(const char *wanted, const struct record *record, unsigned int first,
-			       unsigned int count)
-{
-	for (unsigned int column = first; column < first + count; column++) {
-		char *name = column_name(column_get(record, column).field.key);
-		const bool found = !strcasecmp(wanted, name);
-
-		free(name);
-		if (found)
-			return column;
-	}
-	return MAX_COLUMNS;
-}
-
 unsigned int column_find(const char *what, const char *name, const struct record *record)
 {
-	char *wanted = column_name(name);
-	unsigned int column = find_among(wanted, record, FIRST_CELL, record->row.count);
+	char *wanted __autofree = column_name(name);
+	const unsigned int cells = record->row.count;
 
-	if (column == MAX_COLUMNS)
-		column = find_among(wanted, record, 0, FIRST_MEASURE + record->measures.count);
-	free(wanted);
-	if (column == MAX_COLUMNS)
-		die("%s: no option or result is called '%s';\n"
-		    "use a name from the header of --csv, such as load, accepted or latency_mean",
-		    what, name);
-	return column;
+	for (unsigned int i = 0; i < cells + FIRST_MEASURE + record->measures.count; i++) {
+		const unsigned int column = i < cells ? FIRST_CELL + i : i - cells;
+
+		char *its __autofree = column_name(column_get(record, column).field.key);
+
+		if (!strcasecmp(wanted, its))
+			return column;
+	}
+	die("%s: no option or result is called '%s';\n"
+	    "use a name from the header of --csv, such as load, accepted or latency_mean",
+	    what, name);
 }
 
 static void columns_add(struct columns *columns, unsigned int column)
@@ -155,7 +143,7 @@ void selection_show(const struct selection *selection, const struct run *run,
 		    const struct field *lead, unsigned int count)
 {
 	const struct run_table *table = selection->table;
-	const uint32_t rows = table ? table->rows(run) : out_format != FORMAT_JSON;
+	const uint32_t rows = table ? run_table_rows(table, run) : out_format != FORMAT_JSON;
 	const bool nested = out_format == FORMAT_JSON;
 	struct field fields[MAX_LEAD + MAX_COLUMNS];
 	struct record record;
@@ -181,10 +169,4 @@ void selection_show(const struct selection *selection, const struct run *run,
 	if (rows)
 		out_close();
 	out_end();
-}
-
-void selection_free(struct selection *selection)
-{
-	for (unsigned int i = 0; i < selection->columns.count; i++)
-		free(selection->names[i]);
 }

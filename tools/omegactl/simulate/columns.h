@@ -57,6 +57,4 @@ void selection_init(struct selection *selection, const char *list, const struct 
 void selection_show(const struct selection *selection, const struct run *run,
 		    const struct field *lead, unsigned int count);
 
-void selection_free(struct selection *selection);
-
 #endif

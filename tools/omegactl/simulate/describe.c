@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A run's options, as fields, as they are typed, or in words. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "options.h"
@@ -50,18 +49,15 @@ char *settings_value(const struct settings *settings, enum option_id id)
 	}
 }
 
-/* For free(). */
-static char *short_value(const struct settings *settings, enum option_id id)
+static struct phrase short_value(const struct settings *settings, enum option_id id)
 {
-	char *value = settings_value(settings, id), *brief;
+	char *value __autofree = settings_value(settings, id);
 	int length = strnlen(value, DESCRIBED_LENGTH);
 
 	/* Cut between characters, not within one. */
 	while (length && (value[length] & 0xc0) == 0x80)
 		length--;
-	brief = xasprintf("%.*s%s", length, value, value[length] ? "..." : "");
-	free(value);
-	return brief;
+	return phrase("%.*s%s", length, value, value[length] ? "..." : "");
 }
 
 static char *as_flag(const struct settings *settings, enum option_id id, const char *value)
@@ -80,7 +76,7 @@ static char *as_phrase(const struct settings *settings, enum option_id id, const
 	const struct sim_option *option = &sim_options[id];
 	const struct setting *setting = &settings->of[id];
 	const char *after = strchr(option->phrase, '#') + 1, *end = strchrnul(after, '~');
-	char percent[32];
+	const struct phrase percent = phrase("%g%%", 100 * from_billionths(setting->number));
 
 	if (setting->unused && !setting->set)
 		return NULL;
@@ -90,10 +86,8 @@ static char *as_phrase(const struct settings *settings, enum option_id id, const
 		return xasprintf("DAMQs");
 	if (id == OPT_LENGTH && settings->of[OPT_LANES].set)
 		return xasprintf("packets of %s flit%s", value, plural(setting->number));
-	if (id == OPT_HOT_FRACTION) {
-		snprintf(percent, sizeof(percent), "%g%%", 100 * from_billionths(setting->number));
-		value = percent;
-	}
+	if (id == OPT_HOT_FRACTION)
+		value = percent.text;
 	return xasprintf("%.*s%s%.*s%s%s", (int)(after - 1 - option->phrase), option->phrase, value,
 			 (int)(end - after), after, *end ? plural(setting->number) : "",
 			 *end ? end + 1 : "");
@@ -104,28 +98,23 @@ static char *describe(const struct settings *settings, uint64_t mask, size_t wid
 		      const char *comma,
 		      char *(*spell)(const struct settings *, enum option_id, const char *))
 {
-	char *text = xasprintf("%s", "");
+	struct text text = {};
 	size_t column = 0;
 
 	for (enum option_id id = 0; id < OPTIONS; id++) {
-		char *before = text, *value, *words;
+		char *words __autofree = NULL;
 
-		if (!(mask & OPTION_BIT(id)))
-			continue;
-		value = short_value(settings, id);
-		words = spell(settings, id, value);
-		free(value);
+		if (mask & OPTION_BIT(id))
+			words = spell(settings, id, short_value(settings, id).text);
 		if (!words)
 			continue;
 		if (column + strlen(words) > width)
 			column = 0;
-		text = xasprintf("%s%s%s%s", before, *before ? comma : "",
-				 column ? " " : *before ? "\n" : "", words);
+		text_add(&text, "%s%s%s", text.length ? comma : "",
+			 column ? " " : text.length ? "\n" : "", words);
 		column += strlen(words) + strlen(comma) + 1;
-		free(words);
-		free(before);
 	}
-	return text;
+	return text.bytes ?: xcalloc(1, 1);
 }
 
 char *settings_describe(const struct settings *settings, uint64_t mask, size_t width)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The Flow control options, for any command that runs the simulator's rules. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "flow.h"
@@ -42,24 +41,21 @@ void flow_fill(struct omega_sim *sim, const struct settings *settings)
 void flow_choose(struct omega_sim *sim, const struct flow_options *options,
 		 const struct machine *machine)
 {
-	char *ports = xasprintf("%u", sim->network.ports);
-	char *radix = xasprintf("%u", sim->network.radix);
-	char *extra_stages = xasprintf("%u", sim->network.extra_stages);
+	const struct phrase ports = phrase("%u", sim->network.ports);
+	const struct phrase radix = phrase("%u", sim->network.radix);
+	const struct phrase extra_stages = phrase("%u", sim->network.extra_stages);
 	const char *given[OPTIONS];
 	struct settings settings;
 
 	memcpy(given, options->given, sizeof(given));
 	given[OPT_MACHINE] = machine ? machine->name : NULL;
-	given[OPT_PORTS] = ports;
-	given[OPT_RADIX] = radix;
-	given[OPT_EXTRA_STAGES] = extra_stages;
+	given[OPT_PORTS] = ports.text;
+	given[OPT_RADIX] = radix.text;
+	given[OPT_EXTRA_STAGES] = extra_stages.text;
 	settings_resolve(&settings, given);
 	for (enum option_id id = 0; id < OPTIONS; id++)
 		settings_require(&settings, id, given[id]);
 	flow_fill(sim, &settings);
 
 	omega_wiring_free(settings.wiring);
-	free(ports);
-	free(radix);
-	free(extra_stages);
 }

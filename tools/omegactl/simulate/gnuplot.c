@@ -81,7 +81,7 @@ void gnuplot_terminal(struct gnuplot *gnuplot, const char *file, int width, int 
 void gnuplot_string(struct gnuplot *gnuplot, const char *before, const char *text,
 		    const char *after)
 {
-	char *utf8 = as_utf8(text);
+	char *utf8 __autofree = as_utf8(text);
 
 	fprintf(gnuplot->script, "%s\"", before);
 	for (const unsigned char *c = (const unsigned char *)utf8; *c; c++) {
@@ -91,7 +91,6 @@ void gnuplot_string(struct gnuplot *gnuplot, const char *before, const char *tex
 			fprintf(gnuplot->script, "\\%03o", *c == '\n' || isprint(*c) ? *c : '?');
 	}
 	fprintf(gnuplot->script, "\"%s", after);
-	free(utf8);
 }
 
 void gnuplot_save(struct gnuplot *gnuplot, const char *file)

@@ -267,22 +267,18 @@ static const char *flag_value(struct argp_state *state)
 /* Takes the words that the shell has split off an unquoted list of destinations, too. */
 static void grid_add_dests(struct grid *grid, const char *first, struct argp_state *state)
 {
-	int end = state->next;
-	size_t size = strlen(first) + 1;
-	char *text, *tail;
+	struct text text = {};
 
-	for (; end < state->argc; end++) {
-		const char *word = state->argv[end];
+	text_add(&text, "%s", first);
+	for (; state->next < state->argc; state->next++) {
+		const char *word = state->argv[state->next];
 
 		if ((word[0] == '-' && word[1]) || !is_dests_word(word))
 			break;
-		size += strlen(word) + 1;
+		text_add(&text, " %s", word);
 	}
-	text = xcalloc(size, 1);
-	for (tail = stpcpy(text, first); state->next < end; state->next++)
-		tail = stpcpy(stpcpy(tail, " "), state->argv[state->next]);
-	grid_add(grid, OPT_DESTS, text);
-	free(text);
+	grid_add(grid, OPT_DESTS, text.bytes);
+	free(text.bytes);
 }
 
 static void take_option(const struct cli_option *option, const char *text)
@@ -361,10 +357,4 @@ uint64_t grid_fixed(const struct grid *grid)
 		if (grid->axes[id].count == 1)
 			mask |= OPTION_BIT(id);
 	return mask;
-}
-
-void grid_free(struct grid *grid)
-{
-	for (enum option_id id = 0; id < OPTIONS; id++)
-		axis_clear(&grid->axes[id]);
 }

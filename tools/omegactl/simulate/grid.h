@@ -66,6 +66,4 @@ void grid_point(const struct grid *grid, uint32_t point, const char *given[OPTIO
 /* The bits of the options that were given a single value. */
 uint64_t grid_fixed(const struct grid *grid);
 
-void grid_free(struct grid *grid);
-
 #endif

@@ -144,6 +144,7 @@ char *settings_describe(const struct settings *settings, uint64_t mask, size_t w
 char *settings_in_words(const struct settings *settings, uint64_t mask, size_t width);
 
 #define OPTION_BIT(id) (1ULL << (id))
+#define GEOMETRY_BITS (OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) | OPTION_BIT(OPT_EXTRA_STAGES))
 
 static inline double from_billionths(uint64_t number)
 {

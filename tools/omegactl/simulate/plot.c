@@ -30,7 +30,9 @@ static const struct {
 
 /**
  * struct plot - a plot in the making
- * @file: where it goes
+ * @file: where it goes, or NULL
+ * @x_name: --plot-x, or NULL
+ * @y_names: --plot-y, or NULL
  * @grid: the sweep
  * @along: the option that runs along each curve, or %TIME
  * @intervals: with %TIME, their table
@@ -43,8 +45,10 @@ static const struct {
  *	or NAN if the option does not apply; and there is a tick for each value.
  * @gnuplot: draws it
  */
-struct plot {
+static struct plot {
 	const char *file;
+	const char *x_name;
+	const char *y_names;
 	const struct grid *grid;
 	enum option_id along;
 	const struct run_table *intervals;
@@ -55,20 +59,20 @@ struct plot {
 	bool spare;
 	struct chart chart;
 	struct gnuplot gnuplot;
-};
+} plot;
 
-void add_plot_options(struct plot_options *options)
+void add_plot_options(void)
 {
 	ADD_OPTIONS(GROUP_PLOTS, { .help = "Plots:" },
 		    { "--plot", "FILE",
 		      "Plot a sweep, or with --interval the course of time, as .svg, .png or .pdf",
-		      .text = &options->file },
+		      .text = &plot.file },
 		    { "--plot-x", "COLUMN",
 		      "A sweep's x axis (default: load if it is swept, or else the last option that is)",
-		      .text = &options->x },
+		      .text = &plot.x_name },
 		    { "--plot-y", "LIST",
 		      "A panel for each of these columns (default: latency and accepted load)",
-		      .text = &options->y });
+		      .text = &plot.y_names });
 }
 
 static enum option_id choose_along(const struct grid *grid)
@@ -85,16 +89,16 @@ static enum option_id choose_along(const struct grid *grid)
 	return along;
 }
 
-static void choose_x(struct plot *plot, const char *name, const struct record *record)
+static void choose_x(const char *name, const struct record *record)
 {
-	const struct grid *grid = plot->grid;
-	struct chart *chart = &plot->chart;
+	const struct grid *grid = plot.grid;
+	struct chart *chart = &plot.chart;
 
-	if (plot->intervals) {
+	if (plot.intervals) {
 		if (name && column_find("--plot-x", name, record) != FIRST_CELL)
 			die("--plot-x: with --interval the x axis is time; drop one of them");
-		plot->along = TIME;
-		plot->x = FIRST_CELL;
+		plot.along = TIME;
+		plot.x = FIRST_CELL;
 		chart->x_axis = X_TIME;
 		chart->x_title = xasprintf("Time after the warm-up (cycles)");
 		return;
@@ -102,22 +106,22 @@ static void choose_x(struct plot *plot, const char *name, const struct record *r
 	if (!grid->swept_count)
 		die("--plot needs --interval, or a sweep over several values,\n"
 		    "such as --load 0.1:0.9:0.1");
-	plot->along = choose_along(grid);
-	plot->x = name ? column_find("--plot-x", name, record) : plot->along;
-	if (plot->x >= OPTIONS) {
-		chart->marked = sim_options[plot->along].kind <= KIND_POWER &&
-				grid->axes[plot->along].count <= MAX_MARKS;
+	plot.along = choose_along(grid);
+	plot.x = name ? column_find("--plot-x", name, record) : plot.along;
+	if (plot.x >= OPTIONS) {
+		chart->marked = sim_options[plot.along].kind <= KIND_POWER &&
+				grid->axes[plot.along].count <= MAX_MARKS;
 		return;
 	}
-	if (grid->axes[plot->x].count < 2)
+	if (grid->axes[plot.x].count < 2)
 		die("--plot-x: %s is not swept; give it a list or a range", name);
-	plot->along = plot->x;
-	chart->tick_count = grid->axes[plot->x].count;
+	plot.along = plot.x;
+	chart->tick_count = grid->axes[plot.x].count;
 	chart->ticks = xcalloc(chart->tick_count, sizeof(*chart->ticks));
 }
 
 /* Theory goes over the accepted load if that has a panel, and then needs none of its own. */
-static void overlay_theories(struct plot *plot, struct columns *y, const struct record *record)
+static void overlay_theories(struct columns *y, const struct record *record)
 {
 	const unsigned int accepted = column_find("--plot-y", "accepted", record);
 	unsigned int kept = 0;
@@ -126,81 +130,82 @@ static void overlay_theories(struct plot *plot, struct columns *y, const struct 
 	for (unsigned int i = 0; i < y->count; i++)
 		overlaid |= y->items[i] == accepted;
 	for (unsigned int i = 0; overlaid && i < THEORIES; i++) {
-		plot->y[MAX_PANELS + i] = column_find("--plot-y", theories[i].column, record);
-		plot->chart.titles[MAX_PANELS + i] = xasprintf("%s", theories[i].title);
+		plot.y[MAX_PANELS + i] = column_find("--plot-y", theories[i].column, record);
+		plot.chart.titles[MAX_PANELS + i] = xasprintf("%s", theories[i].title);
 	}
 	for (unsigned int i = 0; i < y->count; i++) {
 		bool is_theory = false;
 
 		for (unsigned int series = MAX_PANELS; series < MAX_SERIES; series++)
-			is_theory |= y->items[i] == plot->y[series];
+			is_theory |= y->items[i] == plot.y[series];
 		if (y->items[i] == accepted)
-			plot->chart.theory_panel = kept;
+			plot.chart.theorised = kept;
 		if (!is_theory)
 			y->items[kept++] = y->items[i];
 	}
 	y->count = kept;
 }
 
-static void choose_y(struct plot *plot, const char *names, const struct record *record)
+static void choose_y(const char *names, const struct record *record)
 {
-	const char *usual = plot->intervals ? "accepted,network_latency" :
+	const char *usual = plot.intervals ? "accepted,network_latency" :
 					      "latency_mean,accepted,network_latency_mean";
 	const unsigned int slowdown = column_find("--plot-y", "memory_slowdown", record);
 	struct columns y = {};
 
 	for (unsigned int i = 0; i < MAX_SERIES; i++)
-		plot->y[i] = MAX_COLUMNS;
+		plot.y[i] = MAX_COLUMNS;
 	columns_parse(&y, "--plot-y", names ?: usual, record);
-	if (!plot->intervals)
-		overlay_theories(plot, &y, record);
+	if (!plot.intervals)
+		overlay_theories(&y, record);
 	if (y.count > MAX_PANELS)
 		die("--plot-y: a plot has at most %d panels; name fewer columns", MAX_PANELS);
 
 	for (unsigned int i = 0; i < y.count; i++) {
-		if (plot->intervals && y.items[i] <= FIRST_CELL)
+		if (plot.intervals && y.items[i] <= FIRST_CELL)
 			die("--plot-y: with --interval, name a column of its table,\n"
 			    "such as accepted or cold_network_latency");
 		if (y.items[i] < OPTIONS)
 			die("--plot-y: %s is an option; name a result, such as accepted",
 			    sim_options[y.items[i]].key);
-		plot->y[i] = y.items[i];
+		plot.y[i] = y.items[i];
+		plot.chart.shown[i] = i;
 		/* A slowdown is measured from 1, and all else from 0. */
-		plot->chart.bases[i] = y.items[i] == slowdown;
+		plot.chart.bases[i] = y.items[i] == slowdown;
 	}
-	plot->latencies = names ? 0 : plot->intervals ? 1 << 1 : 1 << 0 | 1 << 2;
-	plot->spare = !names && !plot->intervals;
-	plot->by_class = !names && plot->intervals && plot->grid->points == 1;
-	plot->chart.panels = y.count - plot->spare;
+	plot.latencies = names ? 0 : plot.intervals ? 1 << 1 : 1 << 0 | 1 << 2;
+	plot.spare = !names && !plot.intervals;
+	plot.by_class = !names && plot.intervals && plot.grid->points == 1;
+	plot.chart.panels = y.count - plot.spare;
 }
 
-struct plot *plot_new(const struct plot_options *options, const struct grid *grid,
-		      const struct run *run)
+bool plot_is_wanted(void)
+{
+	return plot.file;
+}
+
+void plot_start(const struct grid *grid, const struct run *run)
 {
 	struct record record;
-	struct plot *plot;
 	uint32_t curves;
 
-	if (!options->file && (options->x || options->y))
+	if (!plot.file && (plot.x_name || plot.y_names))
 		die("--plot-x and --plot-y apply only with --plot FILE");
-	if (!options->file)
-		return NULL;
+	if (!plot.file)
+		return;
 
-	plot = xcalloc(1, sizeof(*plot));
-	plot->file = options->file;
-	plot->grid = grid;
-	plot->intervals = run_table_next(NULL, grid->details & INTERVALS);
-	record_init(&record, run, plot->intervals);
-	choose_x(plot, options->x, &record);
-	choose_y(plot, options->y, &record);
+	plot.grid = grid;
+	plot.intervals = run_table_next(NULL, grid->details & INTERVALS);
+	record_init(&record, run, plot.intervals);
+	choose_x(plot.x_name, &record);
+	choose_y(plot.y_names, &record);
 
-	curves = grid->points / (plot->intervals ? 1 : grid->axes[plot->along].count);
+	curves = grid->points / (plot.intervals ? 1 : grid->axes[plot.along].count);
 	if (curves > MAX_CURVES)
 		die("--plot would draw %u curves, and at most %d fit; sweep fewer values", curves,
 		    MAX_CURVES);
-	picture_check_file(plot->file);
-	gnuplot_start(&plot->gnuplot);
-	return plot;
+	picture_check_file(plot.file);
+	gnuplot_start(&plot.gnuplot);
 }
 
 /* Returns the field as a number, or NAN, and names its axis unless that is done. */
@@ -223,40 +228,40 @@ static void curve_add(struct curve *curve, const struct sample *sample)
 }
 
 /* The columns are taken @shift places on. */
-static void add_sample(struct plot *plot, struct curve *curve, double x,
-		       const struct record *record, unsigned int shift)
+static void add_sample(struct curve *curve, double x, const struct record *record,
+		       unsigned int shift)
 {
 	/* Under drop only packets that met no other arrive, so their latency would flatter it. */
-	const unsigned int hidden = record->run->sim.flow == OMEGA_SIM_DROP ? plot->latencies : 0;
+	const unsigned int hidden = record->run->sim.flow == OMEGA_SIM_DROP ? plot.latencies : 0;
 	struct sample sample = { .x = x };
 
-	if (plot->chart.marked)
-		sample.mark = record->run->settings.of[plot->along].number;
+	if (plot.chart.marked)
+		sample.mark = record->run->settings.of[plot.along].number;
 
 	for (unsigned int i = 0; i < MAX_SERIES; i++) {
 		struct measure y;
 
 		sample.y[i] = NAN;
-		if (plot->y[i] == MAX_COLUMNS || hidden & 1 << i)
+		if (plot.y[i] == MAX_COLUMNS || hidden & 1 << i)
 			continue;
-		y = column_get(record, plot->y[i] + shift);
-		sample.y[i] = read_field(&y.field, &plot->chart.titles[i]);
+		y = column_get(record, plot.y[i] + shift);
+		sample.y[i] = read_field(&y.field, &plot.chart.titles[i]);
 		sample.ci95[i] = isfinite(y.ci95) ? y.ci95 : 0;
 	}
 	curve_add(curve, &sample);
 }
 
-static struct curve *find_curve(struct plot *plot, uint32_t point, const struct settings *settings)
+static struct curve *find_curve(uint32_t point, const struct settings *settings)
 {
-	const struct grid *grid = plot->grid;
-	struct chart *chart = &plot->chart;
+	const struct grid *grid = plot.grid;
+	struct chart *chart = &plot.chart;
 	unsigned int number = 0;
 	uint64_t others = 0;
 
 	for (unsigned int i = 0; i < grid->swept_count; i++) {
 		const enum option_id id = grid->swept[i];
 
-		if (id == plot->along)
+		if (id == plot.along)
 			continue;
 		chart->hues = grid->axes[id].count;
 		number = number * chart->hues + grid_index(grid, point, id);
@@ -267,69 +272,68 @@ static struct curve *find_curve(struct plot *plot, uint32_t point, const struct 
 	return &chart->curves[number];
 }
 
-static void add_point(struct plot *plot, uint32_t point, const struct record *record)
+static void add_point(uint32_t point, const struct record *record)
 {
 	const struct settings *settings = &record->run->settings;
-	const struct measure measure = column_get(record, plot->x);
-	struct chart *chart = &plot->chart;
+	const struct measure measure = column_get(record, plot.x);
+	struct chart *chart = &plot.chart;
 	double x = read_field(&measure.field, &chart->x_title);
 
-	if (plot->x < OPTIONS && !settings->of[plot->x].unused) {
-		const uint32_t index = grid_index(plot->grid, point, plot->x);
+	if (plot.x < OPTIONS && !settings->of[plot.x].unused) {
+		const uint32_t index = grid_index(plot.grid, point, plot.x);
 
 		if (isnan(x) || measure.field.type == FIELD_BOOL)
 			chart->x_axis = X_CATEGORIES;
 		if (!chart->ticks[index].label)
-			chart->ticks[index] = (struct tick){ x, settings_value(settings, plot->x) };
+			chart->ticks[index] = (struct tick){ x, settings_value(settings, plot.x) };
 		x = index;
-	} else if (plot->x < OPTIONS) {
+	} else if (plot.x < OPTIONS) {
 		x = NAN;
 	}
-	add_sample(plot, find_curve(plot, point, settings), x, record, 0);
+	add_sample(find_curve(point, settings), x, record, 0);
 }
 
 /* A sample stands in the middle of its interval. */
-static void add_intervals(struct plot *plot, struct curve *curve, struct record *record,
-			  unsigned int shift)
+static void add_intervals(struct curve *curve, struct record *record, unsigned int shift)
 {
 	const struct omega_sim *sim = &record->run->sim;
 
-	for (uint32_t i = 0; i < plot->intervals->rows(record->run); i++) {
+	for (uint32_t i = 0; i < sim->intervals.count; i++) {
 		const double from = i * sim->interval, to = fmin(from + sim->interval, sim->cycles);
 
-		plot->intervals->fill(&record->row, record->run, i);
-		add_sample(plot, curve, (from + to) / 2, record, shift);
+		plot.intervals->fill(&record->row, record->run, i);
+		add_sample(curve, (from + to) / 2, record, shift);
 	}
 }
 
 /* After its cycle, an interval has two cells for each class. */
-static void add_classes(struct plot *plot, struct record *record)
+static void add_classes(struct record *record)
 {
 	static const char *const classes[] = {
 		"all packets", "hot packets", "cold packets", "bystanders' packets",
 	};
 
-	plot->chart.hues = ARRAY_SIZE(classes);
+	plot.chart.hues = ARRAY_SIZE(classes);
 	for (unsigned int i = 0; i < ARRAY_SIZE(classes); i++) {
 		if (record->row.cells[1 + 2 * i].absent)
 			continue;
-		plot->chart.curves[i].label = xasprintf("%s", classes[i]);
-		add_intervals(plot, &plot->chart.curves[i], record, 2 * i);
+		plot.chart.curves[i].label = xasprintf("%s", classes[i]);
+		add_intervals(&plot.chart.curves[i], record, 2 * i);
 	}
 }
 
 /* The caption has the options that all points share. A hot spell that they share is shaded. */
-static void add_caption(struct plot *plot, const struct settings *settings)
+static void add_caption(const struct settings *settings)
 {
 	const uint64_t spell = OPTION_BIT(OPT_HOT_FROM) | OPTION_BIT(OPT_HOT_UNTIL);
-	const struct axis *axes = plot->grid->axes;
+	const struct axis *axes = plot.grid->axes;
 	const struct setting *of = settings->of;
-	uint64_t shared = grid_fixed(plot->grid);
-	struct chart *chart = &plot->chart;
+	uint64_t shared = grid_fixed(plot.grid);
+	struct chart *chart = &plot.chart;
 
 	if (!axes[OPT_PORTS].count && !axes[OPT_MACHINE].count)
 		shared |= OPTION_BIT(OPT_PORTS);
-	if (plot->intervals && shared & spell && axes[OPT_HOT_FROM].count < 2 &&
+	if (plot.intervals && shared & spell && axes[OPT_HOT_FROM].count < 2 &&
 	    axes[OPT_HOT_UNTIL].count < 2) {
 		chart->band[0] = of[OPT_HOT_FROM].number;
 		chart->band[1] = of[OPT_HOT_UNTIL].number ?: of[OPT_CYCLES].number;
@@ -341,24 +345,26 @@ static void add_caption(struct plot *plot, const struct settings *settings)
 		char *options = chart->caption;
 
 		chart->caption = xasprintf("%s%s%s: the number at each point", options,
-					   *options ? "\n" : "", sim_options[plot->along].title);
+					   *options ? "\n" : "", sim_options[plot.along].title);
 		free(options);
 	}
 }
 
-void plot_add(struct plot *plot, uint32_t point, const struct run *run)
+void plot_add(uint32_t point, const struct run *run)
 {
 	struct record record;
 
-	record_init(&record, run, plot->intervals);
-	if (plot->by_class)
-		add_classes(plot, &record);
-	else if (plot->intervals)
-		add_intervals(plot, find_curve(plot, point, &run->settings), &record, 0);
+	if (!plot.file)
+		return;
+	record_init(&record, run, plot.intervals);
+	if (plot.by_class)
+		add_classes(&record);
+	else if (plot.intervals)
+		add_intervals(find_curve(point, &run->settings), &record, 0);
 	else
-		add_point(plot, point, &record);
-	if (!plot->chart.caption)
-		add_caption(plot, &run->settings);
+		add_point(point, &record);
+	if (!plot.chart.caption)
+		add_caption(&run->settings);
 }
 
 /* Samples and ticks both start with their x. */
@@ -413,52 +419,26 @@ static void place_option(struct chart *chart, enum option_kind kind)
 			free(ticks[--chart->tick_count].label);
 }
 
-static void swap_series(struct chart *chart, unsigned int a, unsigned int b)
+void plot_finish(void)
 {
-	char *title = chart->titles[a];
+	const unsigned int latency_panel = plot.intervals ? 1 : 0;
+	struct chart *chart = &plot.chart;
 
-	chart->titles[a] = chart->titles[b];
-	chart->titles[b] = title;
-	for (struct curve *curve = chart->curves; curve < chart->curves + MAX_CURVES; curve++) {
-		for (uint32_t i = 0; i < curve->count; i++) {
-			struct sample *sample = &curve->samples[i];
-			const struct sample was = *sample;
-
-			sample->y[a] = was.y[b];
-			sample->y[b] = was.y[a];
-			sample->ci95[a] = was.ci95[b];
-			sample->ci95[b] = was.ci95[a];
-		}
-	}
-}
-
-/* Of the two usual panels, that leaves the accepted load. */
-static void drop_empty_panel(struct chart *chart, unsigned int panel)
-{
-	if (chart_has(chart, panel))
+	if (!plot.file)
 		return;
-	swap_series(chart, panel, --chart->panels);
-	chart->theory_panel = 0;
-}
-
-void plot_finish(struct plot *plot)
-{
-	struct chart *chart = &plot->chart;
-
-	if (plot->x < OPTIONS)
-		place_option(chart, sim_options[plot->x].kind);
+	if (plot.x < OPTIONS)
+		place_option(chart, sim_options[plot.x].kind);
 	for (unsigned int i = 0; i < chart->panels; i++)
 		if (!chart->titles[i])
 			chart->titles[i] = xasprintf("No such traffic");
-	if (plot->spare && !chart_has(chart, 0))
-		swap_series(chart, 0, chart->panels);
-	if (plot->latencies)
-		drop_empty_panel(chart, __builtin_ctz(plot->latencies));
+	if (plot.spare && !chart_has(chart, 0))
+		chart->shown[0] = chart->panels;
+	/* Of the two usual panels, one for latencies goes if it is empty. */
+	if (plot.latencies && !chart_has(chart, chart->shown[latency_panel]))
+		chart->shown[latency_panel] = chart->shown[--chart->panels];
 
 	/* If gnuplot fails, live to say so. */
 	signal(SIGPIPE, SIG_IGN);
-	chart_write(chart, &plot->gnuplot, plot->file);
-	gnuplot_save(&plot->gnuplot, plot->file);
-	chart_free(chart);
-	free(plot);
+	chart_write(chart, &plot.gnuplot, plot.file);
+	gnuplot_save(&plot.gnuplot, plot.file);
 }

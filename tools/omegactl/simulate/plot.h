@@ -5,27 +5,17 @@
 
 #include "run.h"
 
-/* As typed, or NULL. */
-struct plot_options {
-	const char *file;
-	const char *x;
-	const char *y;
-};
-
-void add_plot_options(struct plot_options *options);
-
-struct plot;
+/* --plot, --plot-x and --plot-y. A command has one plot. */
+void add_plot_options(void);
+bool plot_is_wanted(void);
 
 /*
- * Returns NULL if no plot was asked for. It dies now, rather than after the
- * sweep, of all that can be foreseen. Any @run of @grid will do.
+ * Dies now, rather than after the sweep, of all that can be foreseen. Any @run of @grid
+ * will do. Like the others, it does nothing if no plot is wanted.
  */
-struct plot *plot_new(const struct plot_options *options, const struct grid *grid,
-		      const struct run *run);
-
-void plot_add(struct plot *plot, uint32_t point, const struct run *run);
-
-/* Writes the file, and frees @plot. */
-void plot_finish(struct plot *plot);
+void plot_start(const struct grid *grid, const struct run *run);
+void plot_add(uint32_t point, const struct run *run);
+/* Writes the file. */
+void plot_finish(void);
 
 #endif

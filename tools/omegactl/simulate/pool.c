@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Runs the points of a sweep on several threads, and hands them back in order. */
-#include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -12,6 +11,7 @@
 
 #include "fabric/session.h"
 #include "pool.h"
+#include "system.h"
 
 #define BAR_WIDTH 30
 /* Points that each job may run ahead of the output, which bounds the results held. */
@@ -26,7 +26,10 @@ struct slot {
 
 /**
  * struct pool - a sweep in progress
- * @work: what to do
+ * @grid: the options
+ * @points: those of its points to run
+ * @count: how many they are
+ * @finished: hands one back
  * @slots: one for each point
  * @started: points that workers have taken
  * @done: points that they have finished
@@ -34,7 +37,10 @@ struct slot {
  * @handed: points handed back; the caller's thread alone uses it
  */
 struct pool {
-	const struct sweep_work *work;
+	const struct grid *grid;
+	const uint32_t *points;
+	uint32_t count;
+	void (*finished)(uint32_t index, const struct run *run);
 	struct slot *slots;
 	atomic_uint started;
 	atomic_uint done;
@@ -62,7 +68,6 @@ static void *worker_main(void *argument)
 {
 	struct worker *worker = argument;
 	struct pool *pool = worker->pool;
-	const struct sweep_work *work = pool->work;
 
 	for (;;) {
 		struct run *run;
@@ -70,9 +75,9 @@ static void *worker_main(void *argument)
 
 		TEMP_FAILURE_RETRY(sem_wait(&pool->room));
 		index = pool->started++;
-		if (index >= work->count)
+		if (index >= pool->count)
 			return NULL;
-		run = run_new(work->grid, work->points[index]);
+		run = run_new(pool->grid, pool->points[index]);
 		run_execute(run, worker->session);
 		pool->slots[index].run = run;
 		pool->slots[index].ready = true;
@@ -82,31 +87,24 @@ static void *worker_main(void *argument)
 }
 
 /* Workers block all signals, so that none cuts a run short. */
-static struct worker *workers_start(struct pool *pool)
+static struct worker *workers_start(struct pool *pool, uint32_t jobs)
 {
-	struct worker *workers = xcalloc(pool->work->jobs, sizeof(*workers));
-	sigset_t all, before;
+	struct worker *workers = xcalloc(jobs, sizeof(*workers));
 
-	for (uint32_t i = 0; i < pool->work->jobs; i++)
+	for (uint32_t i = 0; i < jobs; i++)
 		workers[i] = (struct worker) {
 			.pool = pool,
-			.session = session_open(NULL, pool->work->grid->engine),
+			.session = session_open(NULL, pool->grid->engine),
 		};
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	for (uint32_t i = 0; i < pool->work->jobs; i++) {
-		errno = pthread_create(&workers[i].thread, NULL, worker_main, &workers[i]);
-		if (errno)
+	for (uint32_t i = 0; i < jobs; i++)
+		if (!start_deaf_thread(&workers[i].thread, worker_main, &workers[i]))
 			die_errno("cannot start job %u; ask for fewer with --jobs", i + 1);
-	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	return workers;
 }
 
 static void progress_show(const struct pool *pool, time_t seconds)
 {
-	const uint32_t done = pool->done, count = pool->work->count;
+	const uint32_t done = pool->done, count = pool->count;
 	char bar[BAR_WIDTH + 1] = "";
 
 	for (uint32_t i = 0; i < BAR_WIDTH; i++)
@@ -122,7 +120,7 @@ static void hand_back(struct pool *pool, uint32_t index)
 	struct run *run = pool->slots[index].run;
 
 	run_require(run);
-	pool->work->finished(index, run);
+	pool->finished(index, run);
 	run_free(run);
 	pool->handed++;
 }
@@ -130,38 +128,40 @@ static void hand_back(struct pool *pool, uint32_t index)
 /* Ending the process ends the runs in progress, in the kernel too. */
 static __noreturn void stop(struct pool *pool)
 {
-	for (uint32_t index = pool->handed; index < pool->work->count; index++)
+	for (uint32_t index = pool->handed; index < pool->count; index++)
 		if (pool->slots[index].ready)
 			hand_back(pool, index);
-	note("stopped after %u of %u points", pool->handed, pool->work->count);
+	note("stopped after %u of %u points", pool->handed, pool->count);
 	raise(stop_signal);
 	_exit(STATUS_ERROR);
 }
 
-void pool_run(const struct sweep_work *work)
+void pool_run(const struct grid *grid, const uint32_t *points, uint32_t count, uint32_t jobs,
+	      void (*finished)(uint32_t index, const struct run *run))
 {
 	/* A second signal is not caught, in case the first finds the output blocked. */
 	const struct sigaction action = {
 		.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND,
 	};
-	struct pool pool = { .work = work, .slots = xcalloc(work->count, sizeof(*pool.slots)) };
+	struct pool pool = { grid, points, count, finished,
+			     .slots = xcalloc(count, sizeof(*pool.slots)) };
 	const bool progress = isatty(STDERR_FILENO);
 	const time_t start = time(NULL);
 	struct worker *workers;
 
 	sem_init(&news, 0, 0);
-	sem_init(&pool.room, 0, work->jobs * (work->grid->details ? LEAD_WITH_TABLES : LEAD));
+	sem_init(&pool.room, 0, jobs * (grid->details ? LEAD_WITH_TABLES : LEAD));
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
-	workers = workers_start(&pool);
+	workers = workers_start(&pool, jobs);
 
-	while (pool.handed < work->count) {
+	while (pool.handed < count) {
 		if (progress)
 			progress_show(&pool, time(NULL) - start);
 		sem_timedwait(&news, &(struct timespec){ .tv_sec = time(NULL) + 2 });
 		if (progress)
 			fputs("\r\033[K", stderr);
-		while (!stop_signal && pool.handed < work->count && pool.slots[pool.handed].ready) {
+		while (!stop_signal && pool.handed < count && pool.slots[pool.handed].ready) {
 			hand_back(&pool, pool.handed);
 			sem_post(&pool.room);
 		}
@@ -171,7 +171,7 @@ void pool_run(const struct sweep_work *work)
 
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);
-	for (uint32_t i = 0; i < work->jobs; i++) {
+	for (uint32_t i = 0; i < jobs; i++) {
 		pthread_join(workers[i].thread, NULL);
 		omega_close(workers[i].session);
 	}

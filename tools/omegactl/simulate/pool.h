@@ -5,26 +5,14 @@
 
 #include "run.h"
 
-/**
- * struct sweep_work - what pool_run() is to do
- * @grid: the options
- * @points: those of its points to run, each of which has passed run_check()
- * @count: how many they are
- * @jobs: threads
- * @finished: called on the caller's thread for item @index of @points, in order
- */
-struct sweep_work {
-	const struct grid *grid;
-	const uint32_t *points;
-	uint32_t count;
-	uint32_t jobs;
-	void (*finished)(uint32_t index, const struct run *run);
-};
-
 /*
+ * Runs @count @points of @grid, each of which has passed run_check(), on @jobs threads.
+ * It calls @finished on the caller's thread for item @index of @points, in order.
+ *
  * Shows progress if standard error is a terminal. On SIGINT or SIGTERM it hands
  * back every point that has finished, and then lets the signal end the process.
  */
-void pool_run(const struct sweep_work *work);
+void pool_run(const struct grid *grid, const uint32_t *points, uint32_t count, uint32_t jobs,
+	      void (*finished)(uint32_t index, const struct run *run));
 
 #endif

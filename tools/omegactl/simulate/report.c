@@ -17,8 +17,7 @@
 static void report_options(const struct run *run)
 {
 	const struct settings *settings = &run->settings;
-	uint64_t shown = ~(OPTION_BIT(OPT_PORTS) | OPTION_BIT(OPT_RADIX) |
-			   OPTION_BIT(OPT_EXTRA_STAGES));
+	uint64_t shown = ~GEOMETRY_BITS;
 	char *text;
 
 	if (out_format != FORMAT_TEXT) {
@@ -64,43 +63,31 @@ static void report_data(const struct measures *measures)
 	out_fields(fields, measures->count);
 }
 
-static void report_headlines(const struct run *run, const struct measures *measures)
+static void report_headlines(const struct omega_sim_result *result, const struct measures *measures)
 {
-	const struct omega_sim_result *result = &run->result;
-	struct field fields[MAX_MEASURES + 3];
-	char units[MAX_MEASURES][64];
-	char *packets, *left, *cost;
-	unsigned int count = 0;
-
 	for (unsigned int i = 0; i < measures->count; i++) {
 		const struct measure *measure = &measures->items[i];
-		struct field *field = &fields[count];
+		struct field field = measure->field;
+		struct phrase unit;
 
-		if (!measure->headline)
-			continue;
-		*field = measure->field;
 		if (isfinite(measure->ci95)) {
-			snprintf(units[count], sizeof(units[count]), "± %.*f %s", field->decimals,
-				 measure->ci95, field->unit);
-			field->unit = units[count];
+			unit = phrase("± %.*f %s", field.decimals, measure->ci95, field.unit);
+			field.unit = unit.text;
 		}
-		count++;
+		if (measure->headline)
+			out_fields(&field, 1);
 	}
-
-	packets = xasprintf("%llu made: %llu delivered, %llu dropped, %llu unreachable",
-			    result->generated, result->delivered, result->dropped,
-			    result->unreachable);
-	left = xasprintf("%llu at their source, %llu in flight", result->queued, result->in_flight);
-	cost = xasprintf("%llu switch%s, %llu crosspoints, %llu buffer slots", result->switches,
-			 result->switches == 1 ? "" : "es", result->crosspoints,
-			 result->buffer_slots);
-	fields[count++] = F_STRING(NULL, "Packets", packets);
-	fields[count++] = F_STRING(NULL, "Left at the end", left);
-	fields[count++] = F_STRING(NULL, "Cost", cost);
-	out_fields(fields, count);
-	free(packets);
-	free(left);
-	free(cost);
+	OUT_FIELDS(F_UINT(NULL, "Packets", result->generated,
+			  .unit = phrase("made: %llu delivered, %llu dropped, %llu unreachable",
+					 result->delivered, result->dropped,
+					 result->unreachable).text),
+		   F_UINT(NULL, "Left at the end", result->queued,
+			  .unit = phrase("at their source, %llu in flight",
+					 result->in_flight).text),
+		   F_UINT(NULL, "Cost", result->switches,
+			  .unit = phrase("switch%s, %llu crosspoints, %llu buffer slots",
+					 result->switches == 1 ? "" : "es", result->crosspoints,
+					 result->buffer_slots).text));
 }
 
 static void report_latency_row(const char *traffic, const struct omega_sim_class *class,
@@ -160,11 +147,10 @@ static void report_classes(const struct run *run)
 
 static void report_table(const struct run *run, const struct run_table *table)
 {
-	const uint32_t rows = table->rows(run);
+	const uint32_t rows = run_table_rows(table, run);
 	struct row row;
 
-	out_text("\n");
-	out_table(table->key);
+	out_titled_table(table->key, "\n");
 	for (uint32_t i = 0; i < rows; i++) {
 		table->fill(&row, run, i);
 		out_row(row.cells, row.count);
@@ -181,7 +167,7 @@ void report_run(const struct run *run, unsigned int details)
 	report_options(run);
 	measures_collect(&measures, run);
 	if (out_format == FORMAT_TEXT) {
-		report_headlines(run, &measures);
+		report_headlines(&run->result, &measures);
 		report_classes(run);
 	} else if (out_format == FORMAT_JSON || !(details & INTERVALS)) {
 		/* In CSV, an interval's figures take the place of those that share their names. */

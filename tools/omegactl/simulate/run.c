@@ -10,6 +10,7 @@
 #include "parse/values.h"
 #include "run.h"
 #include "settle.h"
+#include "system.h"
 
 static void set_faults(struct run *run, const char *text)
 {
@@ -119,10 +120,14 @@ struct omega_info run_limits(enum omega_engine engine)
 	return info;
 }
 
-static __noreturn void die_refused(const struct omega_sim *sim, int error)
+void run_require(const struct run *run)
 {
+	const struct omega_sim *sim = &run->sim;
+	const int error = run->error;
 	const unsigned long long mebibytes = (sim->bytes_needed + (1 << 20) - 1) >> 20;
 
+	if (!error)
+		return;
 	if (error == E2BIG && mebibytes)
 		die("this run of %u ports needs %llu MiB, and the limit is %llu MiB;\n"
 		    "use fewer ports, or smaller buffers%s",
@@ -170,14 +175,6 @@ uint64_t run_check(struct run *run, struct omega *session)
 	return run->sim.bytes_needed;
 }
 
-static double thread_seconds(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
-
 static int simulate_until_settled(struct run *run, struct omega *session)
 {
 	int error = dry_run(run, session);
@@ -194,7 +191,7 @@ static int simulate_until_settled(struct run *run, struct omega *session)
 
 void run_execute(struct run *run, struct omega *session)
 {
-	const double start = thread_seconds();
+	const uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
 	if (run->open_ended) {
 		run->error = simulate_until_settled(run, session);
@@ -202,13 +199,7 @@ void run_execute(struct run *run, struct omega *session)
 		run->error = simulate(run, session);
 		run->settled = run->sim.cycles && settle_is_steady(run);
 	}
-	run->cpu_seconds = thread_seconds() - start;
-}
-
-void run_require(const struct run *run)
-{
-	if (run->error)
-		die_refused(&run->sim, run->error);
+	run->cpu_seconds = (clock_ns(CLOCK_THREAD_CPUTIME_ID) - start) / 1e9;
 }
 
 void run_free(struct run *run)

@@ -123,9 +123,7 @@ static void resolve_network(struct settings *settings)
 	};
 
 	network_check(&network);
-	settings->wiring = omega_wiring_new(&network);
-	if (!settings->wiring)
-		die_errno("cannot describe the network");
+	settings->wiring = network_wiring(&network, OMEGA_TOPOLOGY_OMEGA);
 }
 
 /* For the defaults that follow from other options. */

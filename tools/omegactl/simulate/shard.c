@@ -19,8 +19,7 @@
 
 /* The rows of one point, as the whole sweep would have written them. */
 struct point {
-	char *text;
-	size_t length;
+	struct text text;
 	uint32_t rows;
 	uint32_t rows_wanted;
 	const char *path;
@@ -50,14 +49,12 @@ void take_shard(const struct cli_option *option, const char *text)
 {
 	struct shard *shard = option->into;
 	const char *slash = strchr(text, '/');
-	char *slice;
 
 	if (!slash)
 		die("--shard: write '%s' as I/N, such as 1/4 for the first of four", text);
-	slice = xasprintf("%.*s", (int)(slash - text), text);
 	shard->count = parse_count("--shard", slash + 1, 1, GRID_MAX_POINTS);
-	shard->number = parse_count("--shard", slice, 1, shard->count);
-	free(slice);
+	shard->number = parse_count("--shard", phrase("%.*s", (int)(slash - text), text).text,
+				    1, shard->count);
 }
 
 /* Fowler, Noll and Vo's step. The NUL counts too, and keeps the texts apart. */
@@ -70,10 +67,10 @@ void shard_cover(struct shard *shard, const char *text)
 
 void shard_lead(struct shard_lead *lead, const struct shard *shard, uint32_t point)
 {
-	snprintf(lead->text, sizeof(lead->text), TAG_FORMAT, shard->number, shard->count,
-		 shard->points, shard->rows, shard->checksum);
+	lead->tag = phrase(TAG_FORMAT, shard->number, shard->count, shard->points, shard->rows,
+			   shard->checksum);
 	lead->fields[0] = F_UINT("point", "point", point, .width = POINT_WIDTH);
-	lead->fields[1] = F_STRING("shard", "shard", lead->text, .width = SHARD_WIDTH);
+	lead->fields[1] = F_STRING("shard", "shard", lead->tag.text, .width = SHARD_WIDTH);
 }
 
 /* Finds the second cell of a header or a row in any format, and copies out the first two. */
@@ -99,13 +96,8 @@ static bool read_lead(const char *line, char point[8], char tag[64], struct cut 
 
 static void append(struct point *point, const char *text, size_t length)
 {
-	/* The room is the least power of two that holds the text. */
-	if ((point->length ^ (point->length + length)) > point->length)
-		point->text = xreallocarray(point->text, 2,
-					    1ULL << (63 - __builtin_clzll(point->length + length)));
-	if (length)
-		memcpy(point->text + point->length, text, length);
-	point->length += length;
+	memcpy(text_room(&point->text, length), text, length);
+	point->text.length += length;
 }
 
 static struct point *find_point(struct merge *merge, const struct place *place, uint32_t number,
@@ -141,7 +133,7 @@ static struct point *add_row(struct merge *merge, const struct place *place, con
 	const bool led = read_lead(line, number, tag, &cut);
 
 	if (led && !strcmp(number, "point") && !strcmp(tag, "shard"))
-		point->length = 0;
+		point->text.length = 0;
 	else if (led && sscanf(tag, TAG_FORMAT, &shard.number, &shard.count, &shard.points,
 			       &shard.rows, &shard.checksum) == 5 &&
 		 shard.count - 1 < GRID_MAX_POINTS && shard.points <= GRID_MAX_POINTS &&
@@ -155,15 +147,6 @@ static struct point *add_row(struct merge *merge, const struct place *place, con
 	append(point, line + cut.to, strlen(line + cut.to));
 	merge->last = point;
 	return cut.from && *line != '{' ? point : NULL;
-}
-
-static bool has_odd_quotes(const char *line)
-{
-	bool odd = false;
-
-	for (; (line = strchr(line, '"')); line++)
-		odd = !odd;
-	return odd;
 }
 
 static void read_shards(struct merge *merge, const char *path)
@@ -211,25 +194,25 @@ static bool shard_is_whole(const struct merge *merge, uint32_t index)
 /* Names the shards as Slurm's --array takes them. */
 static void require_every_shard(const struct merge *merge)
 {
-	char list[SHARDS_LISTED * sizeof("1000000,")] = "", *end = list;
+	struct text list = {};
 	uint32_t missing = 0;
 
 	if (!merge->points)
 		die("--merge found no rows; name the files that 'omegactl sweep --shard' wrote");
 	for (uint32_t i = 0; i < merge->first.count; i++)
 		if (!shard_is_whole(merge, i) && missing++ < SHARDS_LISTED)
-			end += sprintf(end, "%s%u", end > list ? "," : "", i + 1);
+			text_add(&list, "%s%u", list.length ? "," : "", i + 1);
 	if (missing)
 		die("%u of %u shards %s missing or unfinished; run again: %s%s", missing,
-		    merge->first.count, missing == 1 ? "is" : "are", list,
+		    merge->first.count, missing == 1 ? "is" : "are", list.bytes,
 		    missing > SHARDS_LISTED ? " and more" : "");
 }
 
 static void write_point(struct point *point)
 {
-	if (point->length)
-		fwrite(point->text, 1, point->length, stdout);
-	free(point->text);
+	if (point->text.length)
+		fwrite(point->text.bytes, 1, point->text.length, stdout);
+	free(point->text.bytes);
 }
 
 void shards_merge(char *const *paths, unsigned int count)

@@ -25,7 +25,7 @@ struct shard {
 /* The fields that lead a row: its point, and then its shard. */
 struct shard_lead {
 	struct field fields[2];
-	char text[64];
+	struct phrase tag;
 };
 
 /* Sets the number and count of @option's struct shard from the value of --shard. */

@@ -21,11 +21,6 @@ static const char *label_if(bool applies, const char *label)
 	return applies ? label : NULL;
 }
 
-static uint32_t count_stages(const struct run *run)
-{
-	return run->settings.wiring->stages;
-}
-
 static void fill_stage(struct row *row, const struct run *run, uint32_t index)
 {
 	const bool queues = run->sim.buffer, replies = queues && run->sim.flags & OMEGA_SIM_MEMORY;
@@ -43,11 +38,6 @@ static void fill_stage(struct row *row, const struct run *run, uint32_t index)
 			 run_mean(run, stage->reply_occupancy), .decimals = 3, .absent = !replies),
 		  F_UINT("combined", label_if(combining, "Combined"), stage->combined, .width = 10,
 			 .absent = !combining));
-}
-
-static uint32_t count_ports(const struct run *run)
-{
-	return run->sim.network.ports;
 }
 
 static void fill_port(struct row *row, const struct run *run, uint32_t index)
@@ -68,11 +58,6 @@ static void fill_port(struct row *row, const struct run *run, uint32_t index)
 			 port->flags & OMEGA_SIM_PORT_BYSTANDER));
 }
 
-static uint32_t count_links(const struct run *run)
-{
-	return run->settings.wiring->links;
-}
-
 static void fill_link(struct row *row, const struct run *run, uint32_t index)
 {
 	const struct omega_sim_link *link = &run->links[index];
@@ -84,11 +69,6 @@ static void fill_link(struct row *row, const struct run *run, uint32_t index)
 		  F_REAL("use", "Use", run_mean(run, link->load), .decimals = 4, .width = 6),
 		  F_REAL("occupancy", label_if(queues, "Mean queue"),
 			 run_mean(run, link->occupancy), .decimals = 3, .absent = !queues));
-}
-
-static uint32_t count_packets(const struct run *run)
-{
-	return run->sim.trace.count;
 }
 
 static void fill_packet(struct row *row, const struct run *run, uint32_t index)
@@ -111,11 +91,6 @@ static void fill_packet(struct row *row, const struct run *run, uint32_t index)
 		  F_UINT("network_latency", "In network", delivery->network_latency,
 			 .absent = lost),
 		  F_UINT("duration", "Length", packet.length ?: run->sim.length));
-}
-
-static uint32_t count_intervals(const struct run *run)
-{
-	return run->sim.intervals.count;
 }
 
 /* @names has the key and the label of the class's load, and then those of its latency. */
@@ -152,11 +127,11 @@ static void fill_interval(struct row *row, const struct run *run, uint32_t index
 const struct run_table *run_table_next(const struct run_table *after, unsigned int details)
 {
 	static const struct run_table tables[] = {
-		{ PER_STAGE, "stages", count_stages, fill_stage },
-		{ PER_PORT, "ports", count_ports, fill_port },
-		{ PER_LINK, "links", count_links, fill_link },
-		{ PER_PACKET, "deliveries", count_packets, fill_packet },
-		{ INTERVALS, "intervals", count_intervals, fill_interval },
+		{ PER_STAGE, "stages", offsetof(struct omega_sim, stages), fill_stage },
+		{ PER_PORT, "ports", offsetof(struct omega_sim, ports), fill_port },
+		{ PER_LINK, "links", offsetof(struct omega_sim, links), fill_link },
+		{ PER_PACKET, "deliveries", offsetof(struct omega_sim, deliveries), fill_packet },
+		{ INTERVALS, "intervals", offsetof(struct omega_sim, intervals), fill_interval },
 	};
 
 	for (size_t i = after ? after - tables + 1 : 0; i < ARRAY_SIZE(tables); i++)

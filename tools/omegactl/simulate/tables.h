@@ -19,15 +19,21 @@ struct row {
  * struct run_table - one kind of table
  * @detail: what asks for it
  * @key: in JSON
- * @rows: how many it has, at least one
+ * @array: where in &struct omega_sim the array is that has an item for each row
  * @fill: gives row @index; before the run is made, with values that mean nothing
  */
 struct run_table {
 	enum detail detail;
 	const char *key;
-	uint32_t (*rows)(const struct run *run);
+	size_t array;
 	void (*fill)(struct row *row, const struct run *run, uint32_t index);
 };
+
+/* At least one. */
+static inline uint32_t run_table_rows(const struct run_table *table, const struct run *run)
+{
+	return ((const struct omega_sim_array *)((const char *)&run->sim + table->array))->count;
+}
 
 /* The first table after @after, which may be NULL, that is among @details. NULL if none is. */
 const struct run_table *run_table_next(const struct run_table *after, unsigned int details);

@@ -235,8 +235,7 @@ static void run_parser(uint8_t choice, const char *text, const struct omega_wiri
 		check_flows(wiring);
 		break;
 	case 8:
-		/* From a file, --switches uses memory that is not tracked here. */
-		check_requests(FROM_SWITCHES, strchr(text, '@') ? "" : text, wiring);
+		check_requests(FROM_SWITCHES, strchr(text, '@') ? "@-" : text, wiring);
 		break;
 	default:
 		require(parse_count("--cycles", text, 1, 1000) - 1 < 1000);
