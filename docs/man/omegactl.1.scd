@@ -59,7 +59,8 @@ user may join. Whatever the command leaves running is killed a second after it e
 goes with its last user. It takes the *NETWORK OPTIONS* and, with hosts, the *FLOW CONTROL OPTIONS*.
 
 *--name* _NAME_
-	Up to 31 letters, digits, dots, underscores and hyphens. The default is a free name.
+	Up to 31 letters, digits, dots, underscores and hyphens, starting with a letter or digit. The
+	default is a free name.
 
 *--mbps* _RATE_
 	The links' rate in Mbit/s, or 0 for no pacing. The default is the machine's, or 32.
