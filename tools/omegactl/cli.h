@@ -40,9 +40,16 @@ int cmd_stats(int argc, char **argv);
 int cmd_sweep(int argc, char **argv);
 int cmd_top(int argc, char **argv);
 
-/* Each prints "omegactl: MESSAGE" on standard error. Say what is wrong, then what to do. */
-__printf(1, 2) void note(const char *format, ...);
-__printf(1, 2) __noreturn void die(const char *format, ...);
+struct place;
+
+/*
+ * Each prints "omegactl: MESSAGE" on standard error. Say what is wrong, then what to do.
+ * Given a @place, the message starts with: NAME:LINE: "TEXT":
+ */
+__printf(2, 3) void place_note(const struct place *place, const char *format, ...);
+__printf(2, 3) __noreturn void place_die(const struct place *place, const char *format, ...);
+#define note(...)	place_note(NULL, __VA_ARGS__)
+#define die(...)	place_die(NULL, __VA_ARGS__)
 /* Adds ": " and the text for errno. */
 __printf(1, 2) __noreturn void die_errno(const char *format, ...);
 

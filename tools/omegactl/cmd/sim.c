@@ -7,7 +7,6 @@
 #include "picture/picture.h"
 #include "simulate/columns.h"
 #include "simulate/plot.h"
-#include "simulate/report.h"
 
 static struct {
 	struct grid grid;
@@ -75,13 +74,10 @@ int cmd_sim(int argc, char **argv)
 	run_execute(run, session);
 	run_require(run);
 
-	if (config.grid.columns) {
+	if (config.grid.columns)
 		selection_show(&selection, run, NULL, 0);
-	} else {
-		out_begin();
-		report_run(run, config.grid.details);
-		out_end();
-	}
+	else
+		report_run(run, config.grid.details, NULL, 0);
 	if (config.picture.file)
 		draw_run(run, (grid_fixed(&config.grid) | OPTION_BIT(OPT_LOAD)) & ~GEOMETRY_BITS);
 	plot_add(0, run);

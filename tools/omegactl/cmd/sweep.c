@@ -10,7 +10,6 @@
 #include "simulate/columns.h"
 #include "simulate/plot.h"
 #include "simulate/pool.h"
-#include "simulate/report.h"
 #include "simulate/shard.h"
 
 #define MAX_JOBS 1024
@@ -169,21 +168,19 @@ static void show_point(uint32_t index, const struct run *run)
 	const struct run_table *table = run_table_next(NULL, sweep.grid.details);
 	/* Unless it is a shard's, text has no need to number its points. */
 	const unsigned int leads = sweep.sharded ? 2 : out_format != FORMAT_TEXT;
-	struct shard shard = sweep.shard;
-	struct shard_lead lead;
+	const uint32_t rows = table && out_format != FORMAT_JSON ? run_table_rows(table, run) : 1;
+	const struct phrase tag = shard_tag(&sweep.shard, rows);
+	const struct field lead[] = {
+		F_UINT("point", "point", index * sweep.shard.count + sweep.shard.number,
+		       .width = POINT_WIDTH),
+		F_STRING("shard", "shard", tag.text, .width = SHARD_WIDTH),
+	};
 
 	plot_add(sweep.points[index], run);
-	shard.rows = table && out_format != FORMAT_JSON ? run_table_rows(table, run) : 1;
-	shard_lead(&lead, &shard, index * shard.count + shard.number);
-	if (sweep.selection.columns.count) {
-		selection_show(&sweep.selection, run, lead.fields, leads);
-		return;
-	}
-
-	out_begin();
-	out_fields(lead.fields, leads);
-	report_run(run, sweep.grid.details);
-	out_end();
+	if (sweep.selection.columns.count)
+		selection_show(&sweep.selection, run, lead, leads);
+	else
+		report_run(run, sweep.grid.details, lead, leads);
 }
 
 static void prepare(void)

@@ -7,13 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "parse/words.h"
 
-static __printf(2, 0) void report(int error, const char *format, va_list args)
+static __printf(3, 0) void report(const struct place *place, int error, const char *format,
+				  va_list args)
 {
 	char message[1024];
+	const int used = place ? place_name(message, place) : 0;
 
-	vsnprintf(message, sizeof(message), format, args);
+	vsnprintf(message + used, sizeof(message) - used, format, args);
 	fprintf(stderr, "omegactl: %s%s%s\n", message, error ? ": " : "",
 		error ? strerror(error) : "");
 }
@@ -27,21 +29,21 @@ static __noreturn void give_up(void)
 	exit(STATUS_ERROR);
 }
 
-void note(const char *format, ...)
+void place_note(const struct place *place, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	report(0, format, args);
+	report(place, 0, format, args);
 	va_end(args);
 }
 
-void die(const char *format, ...)
+void place_die(const struct place *place, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	report(0, format, args);
+	report(place, 0, format, args);
 	va_end(args);
 	give_up();
 }
@@ -51,7 +53,7 @@ void die_errno(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	report(errno, format, args);
+	report(NULL, errno, format, args);
 	va_end(args);
 	give_up();
 }

@@ -70,12 +70,13 @@ bool is_dests_word(const char *argument);
 void pattern_fill(const char *name, uint32_t ports, uint64_t seed, uint32_t *dests);
 
 /*
- * Reads rows of CYCLE SRC DST from @path, or standard input for "-". Returns at
- * least one, sorted by cycle and otherwise in the file's order, for free().
- * @header is the value of --header, or NULL.
+ * Reads rows of CYCLE SRC DST from @path, or standard input for "-". Returns at least
+ * one, sorted by cycle and otherwise in the file's order, at an address for free().
+ * @header is the value of --header, or NULL. @longest gets the greatest length.
  */
-struct omega_sim_packet *trace_load(const char *path, const char *header,
-				    const struct omega_wiring *wiring, size_t *count);
+struct omega_sim_array trace_load(const char *path, const char *header,
+				  const struct omega_wiring *wiring, uint32_t *longest);
+struct omega_sim_packet trace_packet(const struct omega_sim_array *trace, size_t index);
 
 struct flow {
 	uint32_t src;

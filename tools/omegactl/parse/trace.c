@@ -3,11 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "parse/notation.h"
 #include "parse/values.h"
 
 #define SORT_BUCKETS 2048
+/* Without lengths the packets are packed, in the size that the ABI first gave them. */
+#define BARE_PACKET offsetof(struct omega_sim_packet, length)
 
 /* Two thirds the size of a struct omega_sim_packet, for sorting takes a second copy. */
 struct packet {
@@ -175,26 +178,34 @@ static bool cycle_could_be_last(const struct packet *packets, size_t count, uint
 }
 
 /* In place, and so from the last packet back. */
-static struct omega_sim_packet *widen(struct packet *packets, size_t count)
+static struct omega_sim_array lay_out(struct packet *packets, size_t count, size_t size)
 {
-	struct omega_sim_packet *wide = xreallocarray(packets, count, sizeof(*wide));
+	char *bytes = xreallocarray(packets, count, size);
 
-	while (count--) {
+	for (size_t i = count; i--;) {
+		struct omega_sim_packet wide;
 		struct packet packet;
 
-		memcpy(&packet, (char *)wide + count * sizeof(packet), sizeof(packet));
-		wide[count] = (struct omega_sim_packet) {
-			.cycle = packet.cycle,
-			.src = packet.src,
-			.dst = packet.dst,
-			.length = packet.length,
+		memcpy(&packet, bytes + i * sizeof(packet), sizeof(packet));
+		wide = (struct omega_sim_packet) {
+			packet.cycle, packet.src, packet.dst, .length = packet.length
 		};
+		memcpy(bytes + i * size, &wide, size);
 	}
-	return wide;
+	return (struct omega_sim_array){ (uintptr_t)bytes, count, size };
 }
 
-struct omega_sim_packet *trace_load(const char *path, const char *header,
-				    const struct omega_wiring *wiring, size_t *count)
+struct omega_sim_packet trace_packet(const struct omega_sim_array *trace, size_t index)
+{
+	struct omega_sim_packet packet = {};
+
+	memcpy(&packet, (char *)(uintptr_t)trace->addr + index * trace->item_size,
+	       trace->item_size);
+	return packet;
+}
+
+struct omega_sim_array trace_load(const char *path, const char *header,
+				  const struct omega_wiring *wiring, uint32_t *longest)
 {
 	static const struct schema schema = {
 		.header = "cycle,src,dst",
@@ -210,6 +221,7 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 	struct table table;
 	size_t rows;
 
+	*longest = 0;
 	table_open(&table, path, &schema, header, ports);
 	for (rows = 0; table_next(&table); rows++) {
 		if (rows == OMEGA_SIM_MAX_PACKETS)
@@ -217,6 +229,7 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 				  OMEGA_SIM_MAX_PACKETS);
 		packets = xgrow(packets, rows, sizeof(*packets));
 		packets[rows] = read_packet(&table, wiring);
+		*longest = MAX(*longest, packets[rows].length);
 		bare &= table.fits && !table.headers;
 		varying |= packets[rows].cycle ^ packets[0].cycle;
 		in_order &= !rows || packets[rows - 1].cycle <= packets[rows].cycle;
@@ -229,6 +242,6 @@ struct omega_sim_packet *trace_load(const char *path, const char *header,
 		    "name the columns, with --header src,dst,cycle or --header cycle,src,dst",
 		    table.input.place.name);
 
-	*count = rows;
-	return widen(in_order ? packets : sort_by_cycle(packets, rows, varying), rows);
+	return lay_out(in_order ? packets : sort_by_cycle(packets, rows, varying), rows,
+		       *longest ? sizeof(struct omega_sim_packet) : BARE_PACKET);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Pieces of text: reading them as numbers, and quoting them in errors. */
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,8 +67,7 @@ struct excerpt excerpt(struct word word)
 	return shown;
 }
 
-static __printf(3, 0) void locate(char message[static 1024], const struct place *place,
-				  const char *format, va_list args)
+int place_name(char message[static 1024], const struct place *place)
 {
 	int used = 0;
 
@@ -79,29 +77,7 @@ static __printf(3, 0) void locate(char message[static 1024], const struct place 
 		used = sprintf(message, "%.400s: ", place->name);
 	if (place->text)
 		used += sprintf(message + used, "\"%s\": ", excerpt(whole_word(place->text)).text);
-	vsnprintf(message + used, 1024 - used, format, args);
-}
-
-void place_note(const struct place *place, const char *format, ...)
-{
-	char message[1024];
-	va_list args;
-
-	va_start(args, format);
-	locate(message, place, format, args);
-	va_end(args);
-	note("%s", message);
-}
-
-void place_die(const struct place *place, const char *format, ...)
-{
-	char message[1024];
-	va_list args;
-
-	va_start(args, format);
-	locate(message, place, format, args);
-	va_end(args);
-	die("%s", message);
+	return used;
 }
 
 /* Half the world reads 1.200 as twelve hundred, and the other half reads 1,200 so. */

@@ -15,9 +15,8 @@ struct place {
 	const char *text;
 };
 
-/* Each message starts with: NAME:LINE: "TEXT": */
-__printf(2, 3) void place_note(const struct place *place, const char *format, ...);
-__printf(2, 3) __noreturn void place_die(const struct place *place, const char *format, ...);
+/* Writes what a message about @place starts with, and returns its length. */
+int place_name(char message[static 1024], const struct place *place);
 
 /* A piece of a line. */
 struct word {

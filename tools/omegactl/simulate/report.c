@@ -8,7 +8,6 @@
 #include "fabric/target.h"
 #include "measures.h"
 #include "output/explain.h"
-#include "report.h"
 #include "tables.h"
 
 #define TEXT_WIDTH 80
@@ -158,11 +157,14 @@ static void report_table(const struct run *run, const struct run_table *table)
 	out_close();
 }
 
-void report_run(const struct run *run, unsigned int details)
+void report_run(const struct run *run, unsigned int details, const struct field *lead,
+		unsigned int count)
 {
 	const struct run_table *table = NULL;
 	struct measures measures;
 
+	out_begin();
+	out_fields(lead, count);
 	out_target(&(struct target){ .session = run->session, .wiring = run->settings.wiring });
 	report_options(run);
 	measures_collect(&measures, run);
@@ -178,4 +180,5 @@ void report_run(const struct run *run, unsigned int details)
 		details |= PER_STAGE;
 	while ((table = run_table_next(table, details)))
 		report_table(run, table);
+	out_end();
 }

@@ -60,8 +60,6 @@ static inline bool run_is_withheld(const struct run *run)
 
 /* The part of run_new() that reads files and patterns. */
 void run_set_traffic(struct run *run);
-/* A line of the run's trace. */
-struct omega_sim_packet run_packet(const struct run *run, size_t index);
 
 /* Of this, only the limits mean anything. */
 struct omega_info run_limits(enum omega_engine engine);
@@ -74,6 +72,10 @@ void run_execute(struct run *run, struct omega *session);
 
 /* Dies if run_execute() failed. */
 void run_require(const struct run *run);
+
+/* Writes the whole result, after the @count fields of @lead. @details has bits of &enum detail. */
+void report_run(const struct run *run, unsigned int details, const struct field *lead,
+		unsigned int count);
 
 void run_free(struct run *run);
 

@@ -9,11 +9,8 @@
 #include "parse/values.h"
 #include "shard.h"
 
-/* In text, the two columns that lead a row are this wide, and each has two blanks after it. */
-#define POINT_WIDTH	7
-#define SHARD_WIDTH	28
+/* The blanks after a column of text. */
 #define GAP		2
-
 #define TAG_FORMAT	"%u/%u:%u:%u:%x"
 #define SHARDS_LISTED	64
 
@@ -65,12 +62,10 @@ void shard_cover(struct shard *shard, const char *text)
 	while (*text++);
 }
 
-void shard_lead(struct shard_lead *lead, const struct shard *shard, uint32_t point)
+struct phrase shard_tag(const struct shard *shard, uint32_t rows)
 {
-	lead->tag = phrase(TAG_FORMAT, shard->number, shard->count, shard->points, shard->rows,
-			   shard->checksum);
-	lead->fields[0] = F_UINT("point", "point", point, .width = POINT_WIDTH);
-	lead->fields[1] = F_STRING("shard", "shard", lead->tag.text, .width = SHARD_WIDTH);
+	return phrase(TAG_FORMAT, shard->number, shard->count, shard->points, rows,
+		      shard->checksum);
 }
 
 /* Finds the second cell of a header or a row in any format, and copies out the first two. */

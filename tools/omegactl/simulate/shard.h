@@ -6,6 +6,10 @@
 #include "output/output.h"
 #include "parse/arguments.h"
 
+/* In text, the two columns that lead a row are this wide. */
+#define POINT_WIDTH	7
+#define SHARD_WIDTH	28
+
 /**
  * struct shard - what each row of a slice says of itself
  * @number: of the slice, from 1
@@ -22,19 +26,14 @@ struct shard {
 	uint32_t checksum;
 };
 
-/* The fields that lead a row: its point, and then its shard. */
-struct shard_lead {
-	struct field fields[2];
-	struct phrase tag;
-};
-
 /* Sets the number and count of @option's struct shard from the value of --shard. */
 void take_shard(const struct cli_option *option, const char *text);
 
 /* Adds @text to what @shard's checksum covers. */
 void shard_cover(struct shard *shard, const char *text);
 
-void shard_lead(struct shard_lead *lead, const struct shard *shard, uint32_t point);
+/* The cell 'shard' of a point that has @rows rows. */
+struct phrase shard_tag(const struct shard *shard, uint32_t rows);
 
 /* Writes what the whole sweep would have, or else dies and writes nothing. */
 void shards_merge(char *const *paths, unsigned int count);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "measures.h"
+#include "parse/requests.h"
 #include "tables.h"
 
 #define SET_CELLS(row, ...) \
@@ -79,7 +80,7 @@ static void fill_packet(struct row *row, const struct run *run, uint32_t index)
 		[OMEGA_SIM_UNREACHABLE] = "unreachable",
 	};
 	const struct omega_sim_delivery *delivery = &run->deliveries[index];
-	const struct omega_sim_packet packet = run_packet(run, index);
+	const struct omega_sim_packet packet = trace_packet(&run->sim.trace, index);
 	const bool lost = delivery->fate != OMEGA_SIM_DELIVERED;
 
 	SET_CELLS(row, F_UINT("cycle", "Cycle", packet.cycle, .width = 8),

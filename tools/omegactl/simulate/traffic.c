@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "output/names.h"
@@ -12,7 +11,6 @@
 
 /* Rates that were rounded to seven places or more may add up to a little over 1. */
 #define RATE_SLACK	0.000001
-#define BARE_PACKET	offsetof(struct omega_sim_packet, length)
 
 /*
  * A trace, flows or a table of destinations, kept until exit: a pipe can be read
@@ -24,6 +22,7 @@ struct input {
 	struct omega_network network;
 	void *items;
 	size_t count;
+	struct omega_sim_array trace;
 	uint32_t longest;	/* of the lengths in a trace */
 	bool cycles;		/* brackets were read as cycles */
 	struct input *next;
@@ -73,22 +72,6 @@ static void refuse_pipe(enum option_id id, const char *text)
 		    path);
 }
 
-/* Without lengths the packets are packed, in the size that the ABI first gave them. */
-static void load_trace(struct input *input, const struct omega_wiring *wiring)
-{
-	struct omega_sim_packet *packets;
-
-	packets = trace_load(input->text, input->header, wiring, &input->count);
-	input->items = packets;
-	for (size_t i = 0; i < input->count; i++)
-		input->longest = MAX(input->longest, packets[i].length);
-	if (input->longest)
-		return;
-	for (size_t i = 0; i < input->count; i++)
-		memmove((char *)packets + i * BARE_PACKET, &packets[i], BARE_PACKET);
-	input->items = xreallocarray(packets, input->count, BARE_PACKET);
-}
-
 static const struct input *input_get(const struct settings *settings, enum option_id id)
 {
 	static struct input *inputs;
@@ -111,7 +94,7 @@ static const struct input *input_get(const struct settings *settings, enum optio
 	*input = (struct input){ text, header, wiring->network, .next = inputs };
 	inputs = input;
 	if (id == OPT_TRACE)
-		load_trace(input, wiring);
+		input->trace = trace_load(text, header, wiring, &input->longest);
 	else if (id == OPT_FLOWS)
 		input->items = flows_load(text, header, wiring, &input->count);
 	else
@@ -125,18 +108,7 @@ static void set_trace(struct run *run, const struct input *input)
 		die("%s has a length of %u, and under wormhole a packet has at most %u flits;\n"
 		    "cut that line into several",
 		    input->text, input->longest, OMEGA_SIM_MAX_LENGTH);
-	run->sim.trace = sim_array(input->items, input->count,
-				   input->longest ? sizeof(struct omega_sim_packet) : BARE_PACKET);
-}
-
-struct omega_sim_packet run_packet(const struct run *run, size_t index)
-{
-	const struct omega_sim_array *trace = &run->sim.trace;
-	struct omega_sim_packet packet = {};
-
-	memcpy(&packet, (char *)(uintptr_t)trace->addr + index * trace->item_size,
-	       trace->item_size);
-	return packet;
+	run->sim.trace = input->trace;
 }
 
 static void require_shares(const struct input *input, double scale)

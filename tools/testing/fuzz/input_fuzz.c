@@ -18,6 +18,7 @@
 #include "output/names.h"
 #include "parse/requests.h"
 #include "parse/values.h"
+#include "parse/words.h"
 
 static const struct omega_network networks[] = {
 	{ 8, 2, 0, 0 }, { 2, 2, 0, 0 }, { 16, 2, 1, 0 }, { 32, 4, 2, 0 }, { 1024, 16, 1, 0 },
@@ -58,28 +59,30 @@ static void *track(void *memory)
 	return memory;
 }
 
-static char message[1024];
-
-static __printf(1, 0) void format_message(const char *format, va_list args)
+static __printf(2, 0) void format_message(const struct place *place, const char *format,
+					  va_list args)
 {
-	require(vsnprintf(message, sizeof(message), format, args) > 0);
+	char message[1024];
+	const int used = place ? place_name(message, place) : 0;
+
+	require(vsnprintf(message + used, sizeof(message) - used, format, args) > 0);
 }
 
-void note(const char *format, ...)
+void place_note(const struct place *place, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	format_message(format, args);
+	format_message(place, format, args);
 	va_end(args);
 }
 
-void die(const char *format, ...)
+void place_die(const struct place *place, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	format_message(format, args);
+	format_message(place, format, args);
 	va_end(args);
 	longjmp(refused, 1);
 }
@@ -156,16 +159,19 @@ static void check_requests(enum request_origin origin, const char *text,
 
 static void check_trace(const struct omega_wiring *wiring)
 {
-	size_t count;
-	struct omega_sim_packet *packets = trace_load("-", header, wiring, &count);
+	uint32_t longest;
+	const struct omega_sim_array trace = trace_load("-", header, wiring, &longest);
 
-	for (size_t i = 0; i < count; i++) {
-		require((packets[i].src | packets[i].dst) < wiring->network.ports);
-		require(packets[i].cycle < OMEGA_SIM_MAX_TRACE_CYCLE);
-		require(packets[i].length <= OMEGA_SIM_MAX_TRACE_LENGTH && !packets[i].pad);
-		require(!i || packets[i - 1].cycle <= packets[i].cycle);
+	require(longest <= OMEGA_SIM_MAX_TRACE_LENGTH);
+	for (size_t i = 0; i < trace.count; i++) {
+		const struct omega_sim_packet packet = trace_packet(&trace, i);
+
+		require((packet.src | packet.dst) < wiring->network.ports);
+		require(packet.cycle < OMEGA_SIM_MAX_TRACE_CYCLE);
+		require(packet.length <= longest && !packet.pad);
+		require(!i || trace_packet(&trace, i - 1).cycle <= packet.cycle);
 	}
-	free(packets);
+	free((void *)(uintptr_t)trace.addr);
 }
 
 static void check_flows(const struct omega_wiring *wiring)
