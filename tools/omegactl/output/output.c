@@ -211,8 +211,8 @@ static void json_fields(const struct field *fields, size_t count)
 
 static void csv_add(struct text *line, char c)
 {
-	*text_room(line, 1) = c;
-	line->length++;
+	text_room(line, 1);
+	line->bytes[line->length++] = c;
 }
 
 static void csv_add_names(const struct field *fields, size_t count)
