@@ -35,7 +35,7 @@
 #define BATCH		32
 #define HEADERS		28
 #define MTU		1500
-#define ROUNDS		9
+#define ROUNDS		20
 #define SECONDS		0.25
 #define LINKS		7
 /* More than the CPU can fill. */
@@ -233,28 +233,20 @@ static struct outcome offer(const struct path *path, const struct load *load)
 	return outcome;
 }
 
-static int ascending(const void *a, const void *b)
-{
-	const double first = *(const double *)a, second = *(const double *)b;
-
-	return first < second ? -1 : first > second;
-}
-
+/* The paths take short turns, so that each has its share of a machine's slow spells. */
 static void compare_costs(struct path *paths, const struct load *load)
 {
-	double costs[PATHS][ROUNDS];
+	double costs[PATHS] = {};
 	char name[80];
 
 	for (int i = 0; i < BARE; i++)
 		paths[i].set_rate(&paths[i], load);
 	for (int round = 0; round < ROUNDS; round++)
 		for (int i = 0; i < PATHS; i++)
-			costs[i][round] = offer(&paths[i], load).cpu_us;
-	for (int i = 0; i < PATHS; i++)
-		qsort(costs[i], ROUNDS, sizeof(**costs), ascending);
+			costs[i] += offer(&paths[i], load).cpu_us / ROUNDS;
 
 	for (int i = NETEM; i < PATHS; i++) {
-		const double own = costs[FABRIC][ROUNDS / 2], other = costs[i][ROUNDS / 2];
+		const double own = costs[FABRIC], other = costs[i];
 
 		snprintf(name, sizeof(name), "hosts: %u bytes, %s, vs %s", load->size,
 			 load->flows == 1 ? "alone" : "16 flows", paths[i].name);
