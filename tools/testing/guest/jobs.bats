@@ -137,9 +137,10 @@ is_dead() {
 	run -3 omegactl run -- bash -c 'omegactl recv 2 & echo $!; exit 3'
 	is_dead "$output"
 	is "$(fabrics)" omega
-	# This cat has read nothing yet when the command ends.
-	is "$(omegactl run -- bash -c 'exec > >(read -rt 0.2 <><(:); exec cat); echo all of it')" \
-		'all of it'
+	# This filter has read nothing yet when the command ends. It starts no program, which
+	# could take a slow guest all of its second.
+	is "$(omegactl run -- bash -c 'exec 4<> <(:); exec > >(read -rt 0.2 -u 4; read -r; echo "$REPLY")
+		echo all of it')" 'all of it'
 
 	pid=$(omegactl hold 0:3 -- bash -c 'sleep 600 >&- 2>&- 3>&- & echo $!')
 	is "$(<$CLASS/omega/statistics/active)" 0

@@ -157,10 +157,11 @@ tree_shows() {
 @test "draw shades the tree behind a hot host, and no queue of an idle fabric" {
 	export LC_ALL=C.UTF-8
 	export -f tree_shows
-	inside --hosts all --mbps 1 <<-'EOF'
+	# A cell takes half a second, so these packets fill the tree for minutes, at no cost.
+	inside --hosts all --mbps 1 --cell 65536 <<-'EOF'
 		is "$(omegactl draw | grep '[▁▂▃▄▅▆▇█]')" "▁▄█ Mean cells in a link's queue: up to 4"
 		for port in 4 5 6 7; do
-			omegactl exec $port -- ping -qnf -l 20 -s 1400 -c 2000 -w 90 port0 >/dev/null &
+			omegactl exec $port -- ping -qn -l 150 -c 150 -w 400 port0 >/dev/null &
 		done
 		eventually tree_shows || { cat drawing && false; }
 		grep -q '^0 000 .*├[▆▇█]─ 000 0$' drawing
