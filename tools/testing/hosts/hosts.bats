@@ -157,12 +157,12 @@ tree_shows() {
 @test "draw shades the tree behind a hot host, and no queue of an idle fabric" {
 	export LC_ALL=C.UTF-8
 	export -f tree_shows
-	# A cell takes half a second, so these packets fill the tree for minutes, at no cost.
-	inside --hosts all --mbps 1 --cell 65536 <<-'EOF'
+	inside --hosts all --mbps 1 <<-'EOF'
 		is "$(omegactl draw | grep '[▁▂▃▄▅▆▇█]')" "▁▄█ Mean cells in a link's queue: up to 4"
 		for port in 4 5 6 7; do
-			omegactl exec $port -- ping -qn -l 150 -c 150 -w 400 port0 >/dev/null &
+			omegactl exec $port -- ping -qnf -l 20 -s 1400 -c 20000 -w 900 port0 >/dev/null &
 		done
+		eventually at_least '[.hosts[4, 5, 6, 7].inside] | min' 1
 		eventually tree_shows || { cat drawing && false; }
 		grep -q '^0 000 .*├[▆▇█]─ 000 0$' drawing
 	EOF
